@@ -1,0 +1,1 @@
+"""Pure decisions about sessions and rooms, and the topics that show them."""

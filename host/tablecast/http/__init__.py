@@ -1,0 +1,1 @@
+"""The pages, the records and the health of the host, over HTTP."""

@@ -1,0 +1,1 @@
+"""The loop around the decisions: commit, publish, timers and bots."""
