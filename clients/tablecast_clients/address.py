@@ -1,0 +1,106 @@
+"""From the address that a person gives to the broker that carries the games."""
+
+import http.client
+import json
+import ssl
+import urllib.error
+import urllib.request
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+_PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443, "http": 80, "https": 443}
+_TIMEOUT = 10
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    host: str
+    port: int
+    path: str | None  # of the WebSocket; None for plain TCP
+    tls: ssl.SSLContext | None
+    prefix: str = ""
+    embedded: bool = False  # known to be the host's own broker, which sees by itself who is present
+    sessions_url: str | None = None  # where to register before connecting
+
+    def register(self, session: str, secret: str, tls: ssl.SSLContext | None = None) -> None:
+        """Makes the login known to an external broker. The embedded one registers at CONNECT."""
+        if self.sessions_url is None:
+            return
+        status, body = _request(self.sessions_url, tls, {"id": session, "secret": secret})
+        if status == 409:
+            raise PermissionError(f"The id {session} is taken, and has another secret.")
+        if status not in (200, 201):
+            failure = ConnectionError if status >= 500 else PermissionError
+            raise failure(f"The host would not register {session} (HTTP {status}): {body[:200].strip()}")
+
+
+def locate(
+    address: str, *, prefix: str = "", tls: ssl.SSLContext | None = None, tcp: bool = False
+) -> Endpoint:
+    """Asks an http(s) address where its broker is; takes an mqtt(s) or ws(s) URL at its word."""
+    url = _split(address)
+    if url.scheme not in ("http", "https"):
+        return Endpoint(*_socket(url, tls), prefix)
+
+    origin, secure = f"{url.scheme}://{url.netloc}", "s" if url.scheme == "https" else ""
+    config = _config(origin, tls)
+    host = f"[{url.hostname}]" if ":" in str(url.hostname) else str(url.hostname)
+    if not tcp:
+        broker = (config.get("websocket") or f"ws{secure}://{url.netloc}/mqtt").replace("{host}", host)
+    elif config.get("mqttPort"):
+        broker = f"mqtt{secure}://{host}:{config['mqttPort']}"
+    else:
+        raise ConnectionError(f"{origin} names no TCP port for its broker. Give the broker's mqtt:// URL.")
+    external = bool(config.get("register"))
+    sessions_url = f"{origin}/api/sessions" if external else None
+    return Endpoint(*_socket(_split(broker), tls), config.get("prefix") or "", not external, sessions_url)
+
+
+def _split(address: str) -> SplitResult:
+    try:
+        url = urlsplit(address if "://" in address else f"http://{address}")
+        if url.scheme in _PORTS and url.hostname and url.port != 0 and url.username is None:
+            return url
+    except ValueError:
+        pass
+    raise ValueError("The address must be like http://HOST:8080, mqtt://HOST:1883 or ws://HOST:8080/mqtt.")
+
+
+def _socket(
+    url: SplitResult, tls: ssl.SSLContext | None
+) -> tuple[str, int, str | None, ssl.SSLContext | None]:
+    path = (url.path or "/mqtt") if url.scheme.startswith("ws") else None
+    context = (tls or ssl.create_default_context()) if url.scheme in ("mqtts", "wss") else None
+    return str(url.hostname), url.port or _PORTS[url.scheme], path, context
+
+
+def _config(origin: str, tls: ssl.SSLContext | None) -> dict[str, Any]:
+    status, body = _request(f"{origin}/api/config", tls)
+    try:
+        config = json.loads(body)
+    except ValueError:
+        config = None
+    if status != 200 or not isinstance(config, dict) or "protocol" not in config:
+        raise ConnectionError(f"{origin} is not a tablecast host: no /api/config (HTTP {status}).")
+    if config["protocol"] != 1:
+        raise ConnectionError(f"{origin} speaks protocol {config['protocol']}, and this client speaks 1.")
+    return config
+
+
+def _request(url: str, tls: ssl.SSLContext | None, body: object = None) -> tuple[int, str]:
+    # No proxy: the MQTT connection that follows would not use one either.
+    opener = urllib.request.build_opener(
+        urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls)
+    )
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
+    try:
+        with opener.open(request, timeout=_TIMEOUT) as response:
+            return response.status, response.read().decode(errors="replace")
+    except urllib.error.HTTPError as error:
+        with error:
+            return error.code, error.read().decode(errors="replace")
+    except (OSError, http.client.HTTPException) as error:
+        reason = getattr(error, "reason", error)
+        raise ConnectionError(f"No tablecast host answers at {urlsplit(url).netloc}: {reason}") from error
