@@ -1,0 +1,1 @@
+"""Punto, a board game by Bernhard Weber."""

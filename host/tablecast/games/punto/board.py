@@ -1,0 +1,141 @@
+"""Punto's cards and board: where a card may go, and the lines that it makes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+COLORS = "BGRY"
+SPAN = 6  # the cards fit in SPAN × SPAN
+REACH = SPAN - 1  # so no card is further than this from the centre
+DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
+
+Cell = tuple[int, int]
+Line = tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Card:
+    index: int
+    color: str
+    value: int
+
+
+CARDS = tuple(Card(index, COLORS[index // 18], index % 9 + 1) for index in range(72))
+LABELS = tuple(f"{card.color}{card.value}" for card in CARDS)
+VALUES = {"": 0} | {label: card.value for label, card in zip(LABELS, CARDS, strict=True)}
+
+# A set of cells is an int with a bit for each, row by row. A spare column keeps the rows apart, so that
+# shifting by one, or by a row, moves every cell to its neighbour at once.
+_ROW = 2 * REACH + 2
+CELLS = tuple((bit % _ROW - REACH, bit // _ROW - REACH) for bit in range(_ROW * (_ROW - 1)))
+
+
+def bit(x: int, y: int) -> int:
+    return 1 << (y + REACH) * _ROW + x + REACH
+
+
+@cache
+def _within_span(x: int, y: int, width: int, height: int) -> int:
+    """The cells that keep a box of cards within SPAN × SPAN."""
+    columns, rows = range(x + width - SPAN, x + SPAN), range(y + height - SPAN, y + SPAN)
+    return sum(bit(column, row) for column in columns for row in rows)
+
+
+@dataclass(frozen=True)
+class Board:
+    """The top cards, such as "R5", in their bounding box. It is published as it stands."""
+
+    x: int = 0
+    y: int = 0
+    rows: tuple[tuple[str, ...], ...] = ()
+
+    def at(self, x: int, y: int) -> str:
+        row, column = y - self.y, x - self.x
+        if 0 <= row < len(self.rows) and 0 <= column < len(self.rows[0]):
+            return self.rows[row][column]
+        return ""
+
+    def cards(self) -> dict[Cell, str]:
+        return {
+            (x, y): label
+            for y, row in enumerate(self.rows, self.y)
+            for x, label in enumerate(row, self.x)
+            if label
+        }
+
+    def places(self, value: int) -> int:
+        """The set of cells where a card of this value may go."""
+        if not self.rows:
+            return bit(0, 0)
+        taken = blocked = 0
+        first = bit(self.x, self.y)
+        for row in self.rows:
+            cell = first
+            for label in row:
+                if label:
+                    taken |= cell
+                    if VALUES[label] >= value:
+                        blocked |= cell
+                cell <<= 1
+            first <<= _ROW
+        near = taken | taken << 1 | taken >> 1
+        near |= near << _ROW | near >> _ROW
+        return near & ~blocked & _within_span(self.x, self.y, len(self.rows[0]), len(self.rows))
+
+    def broken_rule(self, x: int, y: int, value: int) -> str:
+        """Why a cell is not one of `places`."""
+        if max(abs(x), abs(y)) > REACH:
+            return f"That cell is off the table: x and y run from -{REACH} to {REACH}."
+        if not self.rows:
+            return "The first card goes in the centre, at 0, 0."
+        if below := VALUES[self.at(x, y)]:
+            return f"{_a(value).capitalize()} cannot cover {_a(below)}."
+        if not bit(x, y) & _within_span(self.x, self.y, len(self.rows[0]), len(self.rows)):
+            return f"The cards must fit in {SPAN} × {SPAN}."
+        return "A card goes next to another, or on top of a smaller one."
+
+    def put(self, x: int, y: int, label: str) -> "Board":
+        """The board with a card at one of its `places`."""
+        left, top, rows = self.x, self.y, list(self.rows or [("",)])
+        if x < left:
+            left, rows = x, [("", *row) for row in rows]
+        elif x == left + len(rows[0]):
+            rows = [(*row, "") for row in rows]
+        if y < top:
+            top = y
+            rows.insert(0, ("",) * len(rows[0]))
+        elif y == top + len(rows):
+            rows.append(("",) * len(rows[0]))
+        row = list(rows[y - top])
+        row[x - left] = label
+        rows[y - top] = tuple(row)
+        return Board(left, top, tuple(rows))
+
+    def lines_through(self, x: int, y: int, length: int) -> list[Line]:
+        """The whole lines of one colour through a card that have at least `length` cards."""
+        rows, row, column = self.rows, y - self.y, x - self.x
+        color, height, width = rows[row][column][0], len(rows), len(rows[0])
+        lines = []
+        for dx, dy in DIRECTIONS:
+            ends = []
+            for sign in (-1, 1):
+                step, r, c = 0, row + sign * dy, column + sign * dx
+                while 0 <= r < height and 0 <= c < width and color in rows[r][c]:
+                    step, r, c = step + sign, r + sign * dy, c + sign * dx
+                ends.append(step)
+            if ends[1] - ends[0] + 1 >= length:
+                lines.append(tuple((x + n * dx, y + n * dy) for n in range(ends[0], ends[1] + 1)))
+        return lines
+
+    def lines(self, colors: tuple[str, ...], length: int) -> Iterator[Line]:
+        """Every line of one of these colours with at least `length` cards, once."""
+        for cell, label in self.cards().items():
+            if label[0] in colors:
+                yield from (line for line in self.lines_through(*cell, length) if line[0] == cell)
+
+    def points(self, line: Line) -> int:
+        return sum(VALUES[self.at(*cell)] for cell in line)
+
+
+def _a(value: int) -> str:
+    return "an 8" if value == 8 else f"a {value}"

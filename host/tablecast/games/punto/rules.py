@@ -1,0 +1,187 @@
+"""Punto's deal, turns and rounds."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, Self
+
+from tablecast.games.game import Game, Table
+from tablecast.games.messages import IllegalMove, Move
+from tablecast.games.punto.board import CARDS, CELLS, COLORS, LABELS, REACH, Board, Cell, Line, bit
+from tablecast.games.punto.bot import best_cell
+from tablecast.games.rng import Rng
+from tablecast.games.seats import with_seat
+
+ROUNDS_TO_WIN = 2
+MOST_ROUNDS = 10
+
+
+class Play(Move):
+    # No bounds here: a cell off the table is an illegal move, not a bad message.
+    x: int
+    y: int
+
+
+# The host skips a value that it has already encoded, so these are built once.
+_PLAYS = tuple(Play(x=x, y=y) for x, y in CELLS)
+_HANDS = tuple({"hand": (card,)} for card in CARDS)
+_NO_HAND: Mapping[str, object] = {"hand": ()}
+
+
+@dataclass(frozen=True)
+class Round:
+    """The `round` topic."""
+
+    number: int
+    line: int
+    colors: dict[str, tuple[str, ...]]  # by playerID, in seat order
+    neutral: str | None
+
+
+@dataclass(frozen=True)
+class Result:
+    """The `result` topic."""
+
+    round: int
+    winner: str | None
+    reason: Literal["line", "count", "draw"]
+    cells: tuple[Cell, ...]
+    board: Board
+
+
+def _deal(round: Round, rng: Rng) -> tuple[tuple[int, ...], ...]:
+    neutral = rng.shuffled(card.index for card in CARDS if card.color == round.neutral)
+    return tuple(
+        tuple(rng.shuffled([card.index for card in CARDS if card.color in colors] + neutral[seat::3]))
+        for seat, colors in enumerate(round.colors.values())
+    )
+
+
+@dataclass(frozen=True)
+class Punto(Game):
+    name = "punto"
+    title = "Punto"
+    commands = (Play,)
+    max_players = 4
+
+    round: Round
+    decks: tuple[tuple[int, ...], ...]  # card indexes, the top first
+    board: Board
+    seat: int | None  # None once the game is over
+    beginner: int
+    winners: tuple[int | None, ...]  # of each round that has ended
+    wins: tuple[int, ...]
+    result: Result | None
+
+    @classmethod
+    def start(cls, table: Table) -> Self:
+        seats = len(table.players)
+        shares = ("BG", "RY") if seats == 2 else COLORS[:seats]
+        colors = {player: tuple(share) for player, share in zip(table.players, shares, strict=True)}
+        round = Round(1, 5 if seats == 2 else 4, colors, COLORS[3] if seats == 3 else None)
+        return cls(round, _deal(round, table.rng), Board(), 0, 0, (), (0,) * seats, None)
+
+    @cached_property
+    def _places(self) -> int:
+        """Where the card that is turned up may go. The underscore keeps it out of snapshots."""
+        if self.seat is None or not self.decks[self.seat]:
+            return 0
+        return self.board.places(CARDS[self.decks[self.seat][0]].value)
+
+    def apply(self, seat: int, move: Play, table: Table) -> Self:
+        x, y, deck, round = move.x, move.y, self.decks[seat], self.round
+        card = CARDS[deck[0]]
+        if not (-REACH <= x <= REACH and -REACH <= y <= REACH and self._places & bit(x, y)):
+            raise IllegalMove(self.board.broken_rule(x, y, card.value))
+        table.tell("played", seat, card=vars(card).copy(), x=x, y=y)
+        board = self.board.put(x, y, LABELS[card.index])
+        decks, after = with_seat(self.decks, seat, deck[1:]), (seat + 1) % len(self.decks)
+        # Spelt out because `replace` would take a fifth of a move's time.
+        game = type(self)(round, decks, board, after, self.beginner, self.winners, self.wins, self.result)
+        if card.color != round.neutral and (lines := board.lines_through(x, y, round.line)):
+            return game._end_round(seat, "line", lines, table)
+        return game if game._places else game._count(table)
+
+    def _count(self, table: Table) -> Self:
+        """Decides a round that has stopped: the most lines one card short, then the fewest points."""
+        lines = [list(self.board.lines(colors, self.round.line - 1)) for colors in self.round.colors.values()]
+        claims = [(-len(own), sorted(map(self.board.points, own))) for own in lines]
+        if claims.count(min(claims)) > 1:
+            return self._end_round(None, "draw", (), table)
+        winner = claims.index(min(claims))
+        return self._end_round(winner, "count", lines[winner], table)
+
+    def _end_round(
+        self,
+        winner: int | None,
+        reason: Literal["line", "count", "draw"],
+        lines: Sequence[Line],
+        table: Table,
+    ) -> Self:
+        number, player = self.round.number, None if winner is None else table.players[winner]
+        cells = tuple(dict.fromkeys(cell for line in lines for cell in line))
+        table.tell("round_ended", round=number, winner=player, reason=reason)
+        game = replace(
+            self,
+            winners=(*self.winners, winner),
+            wins=tuple(wins + (seat == winner) for seat, wins in enumerate(self.wins)),
+            result=Result(number, player, reason, cells, self.board),
+        )
+        if ROUNDS_TO_WIN in game.wins or number == MOST_ROUNDS:
+            return replace(game, seat=None)
+        first = ((self.beginner if winner is None else winner) + 1) % len(self.decks)
+        round = replace(self.round, number=number + 1)
+        table.tell("round_began", first, round=round.number)
+        decks = _deal(round, table.rng)
+        return replace(game, round=round, decks=decks, board=Board(), seat=first, beginner=first)
+
+    def moves(self, seat: int) -> Sequence[Play]:
+        if seat != self.seat:
+            return ()
+        plays, places = [], self._places
+        while places:
+            last = places.bit_length() - 1
+            plays.append(_PLAYS[last])
+            places ^= 1 << last
+        plays.reverse()
+        return plays
+
+    def public(self, players: Sequence[str]) -> Mapping[str, object]:
+        deck = () if self.seat is None else self.decks[self.seat]
+        return {
+            "board": self.board,
+            "card": CARDS[deck[0]] if deck else None,
+            "deck": len(deck) - 1 if deck else 0,
+            "round": self.round,
+            "result": self.result,
+        }
+
+    def private(self, seat: int) -> Mapping[str, object]:
+        return _HANDS[self.decks[seat][0]] if seat == self.seat else _NO_HAND
+
+    def scores(self) -> Sequence[int]:
+        return self.wins
+
+    def rounds(self, seat: int) -> Sequence[int]:
+        return [int(winner == seat) for winner in self.winners]
+
+    def turn(self) -> int | None:
+        return self.seat
+
+    def over(self) -> bool:
+        return self.seat is None
+
+    def think(self, seat: int, rng: Rng, out_of_time: Callable[[], bool]) -> Move:
+        plays = {(play.x, play.y): play for play in rng.shuffled(self.moves(seat))}
+        label, round = LABELS[self.decks[seat][0]], self.round
+        mine = list(round.colors.values())[seat]
+        return plays[best_cell(self.board, list(plays), label, mine, round.neutral, round.line, out_of_time)]
+
+    def reshuffle(self, seat: int | None, rng: Rng) -> Self:
+        # Nobody sees a face-down card, not even their own, nor who was dealt which neutral ones.
+        shown = [deck[: other == self.seat] for other, deck in enumerate(self.decks)]
+        hidden = [deck[len(up) :] for up, deck in zip(shown, self.decks, strict=True)]
+        neutral = [index for deck in hidden for index in deck if CARDS[index].color == self.round.neutral]
+        swap = dict(zip(neutral, rng.shuffled(neutral), strict=True))
+        decks = (rng.shuffled(swap.get(index, index) for index in deck) for deck in hidden)
+        return replace(self, decks=tuple((*up, *deck) for up, deck in zip(shown, decks, strict=True)))

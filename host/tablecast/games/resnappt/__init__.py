@@ -1,0 +1,1 @@
+"""ReSnappt: match runes, play effects and snap."""
