@@ -3,5 +3,7 @@
 from tablecast.games.game import Game
 from tablecast.games.punto.rules import Punto
 from tablecast.games.resnappt.rules import ReSnappt
+from tablecast.games.threes.online import Threes
+from tablecast.games.threes.scorekeeper import Scorekeeper
 
-BUILTIN: tuple[type[Game], ...] = (ReSnappt, Punto)
+BUILTIN: tuple[type[Game], ...] = (ReSnappt, Punto, Threes, Scorekeeper)

@@ -1,0 +1,1 @@
+"""Threes, a rummy: a scorekeeper for real cards, and the game online."""
