@@ -1,0 +1,161 @@
+"""One connection: its packets in order, its timeouts, and its end."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from amqtt.mqtt.packet import PUBLISH
+
+from tablecast_broker import decoding, encoding
+from tablecast_broker.access import command_topic
+from tablecast_broker.decoding import V5, V311, Connect, Will
+from tablecast_broker.framing import Framer, Reason, Refusal
+from tablecast_broker.interface import Limits
+from tablecast_broker.outbox import Outbox, Pump
+from tablecast_broker.sockets import CLOSE_SECONDS, Socket
+
+PACKETS_A_TURN = 32  # then a client that floods yields to the others
+MAX_UNRELEASED = 1024
+
+_PUBACK, _PUBREC = b"\x40\x02", b"\x50\x02"
+
+log = logging.getLogger(__package__)
+_last_logged: dict[Reason, float] = {}
+
+
+class Client:
+    def __init__(self, socket: Socket, limits: Limits, pump: Pump) -> None:
+        self.socket = socket
+        self.address = socket.address
+        self.outbox = Outbox(socket, pump, limits.max_unsent_bytes, self._overflowed)
+        self.version = V311
+        self.username = ""
+        self.command_topic: str | None = None
+        self.key = b""  # see kept.client_key
+        self.session_expiry = 0
+        self.kept = False
+        self.will: Will | None = None
+        self.filters: dict[str, int] = {}  # to their options
+        # QoS 2 commands that have counted and await their PUBREL: this connection's, and the last one's.
+        self.unreleased: dict[bytes, None] = {}
+        self.inherited: tuple[bytes, ...] = ()
+        self.accepted = False
+        self.closed = False
+        self.left: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._limits = limits
+        self._framer = Framer(limits.max_packet_bytes)
+        self._writable: bytes | None = None
+        self._turn = 0
+        self._heard = time.monotonic()
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def read_connect(self) -> Connect | None:
+        seconds = self._limits.connect_seconds
+        self._watch(seconds, f"No CONNECT came in {seconds:g} seconds (connect_seconds).")
+        packet = await self.read(lambda client, payload: None)  # the framer lets no PUBLISH come first
+        self._unwatch()
+        if packet is None or self.closed:
+            return None
+        self.version = decoding.read_version(packet)
+        connect = await decoding.read_connect(self.version, packet)
+        self.outbox.max_packet_size = connect.max_packet_size
+        return connect
+
+    def log_in(self, connect: Connect) -> None:
+        self.username = connect.username
+        self.command_topic = command_topic(connect.username)
+        self._writable = self.command_topic.encode() if self.command_topic else None
+
+    def accept(self, connect: Connect, connack: bytes) -> None:
+        self.accepted = True
+        self.session_expiry = connect.session_expiry
+        if connect.will and connect.will.topic == self.command_topic:
+            self.will = connect.will
+        self.outbox.send(connack)
+        if connect.keep_alive:
+            self._heard = time.monotonic()
+            self._watch(1.5 * connect.keep_alive, "Nothing came in 1.5 times the keep-alive.")
+
+    async def read(self, command: Callable[["Client", bytes], None]) -> bytes | None:
+        """The next packet that is not a PUBLISH, or None at the end. Those take the short way, right here."""
+        while True:
+            self._turn += 1
+            if self._turn > PACKETS_A_TURN:
+                self._turn = 0
+                await asyncio.sleep(0)
+            packet = self._framer.take()
+            if packet is None:
+                data = await self.socket.receive()
+                if data is None:
+                    return None
+                self._framer.feed(data)
+                continue
+            self._heard = time.monotonic()
+            if packet[0] >> 4 != PUBLISH:
+                self._turn += PACKETS_A_TURN // 4  # these cost more
+                return packet
+            topic, qos, packet_id, payload = decoding.read_publish(self.version, packet)
+            permitted = topic == self._writable
+            if not permitted:
+                decoding.check_topic(topic)
+            if qos:
+                self.outbox.send_soon((_PUBACK if qos == 1 else _PUBREC) + packet_id)
+            if permitted and (qos < 2 or self._is_new(packet_id, packet)):
+                command(self, payload)
+
+    def _is_new(self, packet_id: bytes, packet: bytes) -> bool:
+        """A QoS 2 command counts at once, not at its PUBREL, which a DISCONNECT may cut off."""
+        # Without DUP, an id from the last connection belongs to a program that has started afresh.
+        seen = packet_id in self.unreleased or (decoding.is_resent(packet) and packet_id in self.inherited)
+        self.unreleased[packet_id] = None
+        if len(self.unreleased) > MAX_UNRELEASED:
+            del self.unreleased[next(iter(self.unreleased))]
+        return not seen
+
+    def release(self, packet_id: bytes) -> None:
+        self.unreleased.pop(packet_id, None)
+        self.inherited = tuple(each for each in self.inherited if each != packet_id)
+
+    def close(self, refusal: Refusal | None = None, patience: float = CLOSE_SECONDS) -> None:
+        """Says why, where the version can. Packets that have arrived are still read, and then it leaves."""
+        if self.closed:
+            return
+        self.closed = True
+        self._unwatch()
+        last = b""
+        if refusal:
+            self._log(refusal)
+            if not self.accepted:
+                last = encoding.refuse(self.version, refusal)
+            elif self.version == V5:
+                last = encoding.disconnect5(refusal)
+        self.outbox.finish(last)
+        self.socket.close(patience)
+
+    def _watch(self, seconds: float, complaint: str) -> None:
+        """One timer that looks again when it is due costs less than one that each packet resets."""
+        left = self._heard + seconds - time.monotonic()
+        if left <= 0:
+            self.close(Refusal(Reason.KEEP_ALIVE_TIMEOUT, complaint), patience=0.1)
+        elif not self.closed:
+            self._timer = asyncio.get_running_loop().call_later(left + 0.001, self._watch, seconds, complaint)
+
+    def _unwatch(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    def _overflowed(self) -> None:
+        limit = self._limits.max_unsent_bytes
+        self._log(Refusal(Reason.QUOTA_EXCEEDED, f"It left over {limit} bytes unread (max_unsent_bytes)."))
+
+    def _log(self, refusal: Refusal) -> None:
+        """One line a second for each reason, so that a flood of connections cannot fill a disk."""
+        now = time.monotonic()
+        routine = refusal.reason in (Reason.SERVER_SHUTTING_DOWN, Reason.SESSION_TAKEN_OVER)
+        if not routine and now >= _last_logged.get(refusal.reason, 0) + 1:
+            _last_logged[refusal.reason] = now
+            log.info(
+                "Closed the connection of %s at %s. %s", self.username or "a client", self.address, refusal
+            )

@@ -1,0 +1,136 @@
+"""TCP and WebSocket connections behind one interface. Writes never wait; see outbox.py for their bound."""
+
+import asyncio
+import struct
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from typing import cast
+
+from aiohttp import WSCloseCode, WSMsgType, web
+
+CLOSE_SECONDS = 2.0
+_READ_AHEAD_BYTES = 65_536
+
+
+class Socket(ABC):
+    transport: asyncio.Transport
+
+    @property
+    def address(self) -> str:
+        peer = self.transport.get_extra_info("peername")
+        return str(peer[0]) if peer else ""
+
+    @property
+    @abstractmethod
+    def gone(self) -> bool:
+        """Whether the connection has ended altogether."""
+
+    @abstractmethod
+    async def receive(self) -> bytes | None:
+        """The next bytes, or None at the end. What arrived before the end comes first."""
+
+    @abstractmethod
+    def write(self, data: bytes) -> None: ...
+
+    def close(self, patience: float = CLOSE_SECONDS) -> None:
+        """Sends what is buffered, for as long as `patience`."""
+        if not self.transport.is_closing():
+            self.transport.close()
+        if not self.gone:
+            asyncio.get_running_loop().call_later(patience, self.abort)
+
+    def abort(self) -> None:
+        if not self.gone:
+            with suppress(AttributeError):  # asyncio's TLS transport, once it has been closed twice
+                self.transport.abort()
+
+
+class TcpSocket(Socket, asyncio.Protocol):
+    """asyncio's StreamReader would not do: a reset makes it drop commands that it has already read."""
+
+    def __init__(self, accepted: Callable[[Socket], None]) -> None:
+        self._accepted = accepted
+        self._unread = b""
+        self._waiter: asyncio.Future[None] | None = None
+        self._paused = False
+        self._gone = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self._accepted(self)
+
+    def data_received(self, data: bytes) -> None:
+        self._unread += data
+        if len(self._unread) > _READ_AHEAD_BYTES and not self._paused:
+            self._paused = True
+            self.transport.pause_reading()
+        self._wake()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._gone = True
+        self._wake()
+
+    def _wake(self) -> None:
+        if self._waiter is not None and not self._waiter.done():
+            self._waiter.set_result(None)
+
+    @property
+    def gone(self) -> bool:
+        return self._gone
+
+    async def receive(self) -> bytes | None:
+        if not self._unread and not self._gone:
+            self._waiter = asyncio.get_running_loop().create_future()
+            await self._waiter
+        data, self._unread = self._unread, b""
+        if self._paused and not self.transport.is_closing():
+            self._paused = False
+            self.transport.resume_reading()
+        return data or None
+
+    def write(self, data: bytes) -> None:
+        self.transport.write(data)
+
+
+class WebSocket(Socket):
+    """aiohttp shakes hands and reads. Its sending must be awaited, so frames go straight out."""
+
+    def __init__(self, request: web.Request, response: web.WebSocketResponse) -> None:
+        assert request.transport is not None
+        self.transport = request.transport
+        self._request = request
+        self._response = response
+
+    @property
+    def gone(self) -> bool:
+        return self._request.transport is None
+
+    async def receive(self) -> bytes | None:
+        kind, data, _ = await self._response.receive()
+        if kind is WSMsgType.BINARY:
+            return cast(bytes, data)
+        if kind is WSMsgType.PING:
+            # Only a client that reads is answered, so that pongs cannot pile up.
+            if not self.transport.is_closing() and not self.transport.get_write_buffer_size():
+                self.transport.write(_frame(WSMsgType.PONG, bytes(cast(bytes, data))))
+            return b""
+        return b"" if kind is WSMsgType.PONG else None
+
+    def write(self, data: bytes) -> None:
+        self.transport.write(_frame(WSMsgType.BINARY, data))
+
+    def close(self, patience: float = CLOSE_SECONDS) -> None:
+        if not self.transport.is_closing() and not self._response.closed:
+            self.transport.write(_frame(WSMsgType.CLOSE, WSCloseCode.OK.to_bytes(2)))
+        super().close(patience)
+
+
+def _frame(opcode: int, data: bytes) -> bytes:
+    """A final, unmasked frame (RFC 6455, section 5.2)."""
+    length = len(data)
+    if length < 126:
+        return struct.pack("!BB", 0x80 | opcode, length) + data
+    if length < 65_536:
+        return struct.pack("!BBH", 0x80 | opcode, 126, length) + data
+    return struct.pack("!BBQ", 0x80 | opcode, 127, length) + data
