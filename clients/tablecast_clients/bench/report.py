@@ -1,0 +1,83 @@
+"""A run's progress and figures, for a person."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import rich.progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from tablecast_clients.bench.measure import Progress
+
+# A row shows only if all its figures were measured.
+_ROWS = {
+    "Moves a second": "{movesPerSecond:,.0f}",
+    "Moves per server CPU-second": "{movesPerCpuSecond:,.0f}",
+    "From a move to the next player": "p50 {p50Ms:,.1f} ms, p99 {p99Ms:,.1f} ms",
+    "From a move to the last observer": "p50 {lastObserverP50Ms:,.1f} ms, p99 {lastObserverP99Ms:,.1f} ms",
+    "Moves that all observers saw": "{observedMoves:,}, with {missedMoves:,} missed",
+    "Bytes a move": "{bytesInPerMove:,.0f} in, {bytesOutPerMove:,.0f} out",
+    "Server memory": "{rssIdleMiB:,.0f} MiB idle, {rssConnectedMiB:,.0f} connected, {rssEndMiB:,.0f} after",
+    "Memory a connection": "{rssPerConnectionKiB:,.1f} KiB",
+    "Server CPU": "{serverCores:.0%} of a core",
+    "Generator CPU": "{generatorCores:.0%} of a core",
+    "Measured": "{moves:,} moves, {games:,} games ended",
+    "Stalled rooms": "{stalledRooms:,}",
+}
+
+
+@contextlib.contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """Draws a bar on standard error, or names each phase once where that is not a terminal."""
+    console = Console(stderr=True)
+    columns = "{task.description:<21}", rich.progress.BarColumn(), "{task.fields[remark]}"
+    bar = rich.progress.Progress(
+        *columns, console=console, auto_refresh=False, transient=True, disable=not console.is_terminal
+    )
+    task = bar.add_task("", total=1, remark="")
+
+    def show(phase: str, done: float, remark: str) -> None:
+        if not console.is_terminal and not done:
+            console.print(phase)
+        bar.update(task, description=phase, completed=done, remark=remark, refresh=True)
+
+    with bar if console.is_terminal else contextlib.nullcontext():
+        yield show
+
+
+def show(figures: dict[str, Any]) -> None:
+    known = {name: value for name, value in figures.items() if value is not None}
+    table = Table(show_header=False, box=None, padding=(0, 2))
+    for label, pattern in _ROWS.items():
+        with contextlib.suppress(KeyError):
+            table.add_row(label, Text(pattern.format_map(known), "bold"))
+    pace = "{pace:g} moves a second in each" if figures["pace"] else "saturated"
+    title = "{game}, {rooms:,} rooms of {players}, " + pace + ", {connections:,} {transport} connections"
+    console = Console(highlight=False, markup=False)
+    console.print(title.format_map(figures), table)
+    for warning in _warnings(figures):
+        console.print(warning, style="yellow")
+
+
+def faults(figures: dict[str, Any]) -> list[str]:
+    """What makes a run's figures worthless."""
+    counts = {
+        "rooms stalled": figures["stalledRooms"],
+        "connections were dropped": figures["droppedConnections"],
+        "moves missed an observer": figures.get("missedMoves"),
+    }
+    found = [f"{count:,} {what}" for what, count in counts.items() if count]
+    return found if figures["moves"] else [*found, "no move was made"]
+
+
+def _warnings(figures: dict[str, Any]) -> Iterator[str]:
+    for code, count in figures["refused"].items():
+        yield f"The host refused {count:,} commands as {code}."
+    if figures["generatorCores"] > 0.9:
+        yield "The generator used a whole core, so it may have been the limit."
+    if figures.get("filesystem") in ("tmpfs", "ramfs"):
+        yield "The data was in memory, not on a disk. Choose another folder with --data-in."
+    if figures["serverCores"] is None:
+        yield "Give --pid for the server's CPU and memory."

@@ -1,0 +1,83 @@
+"""`tablecast bench`."""
+
+import contextlib
+import json
+import math
+import signal
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tablecast.errors import Problem
+
+
+class Transport(StrEnum):
+    ws = "ws"
+    tcp = "tcp"
+
+
+def bench(
+    serve_flags: Annotated[
+        list[str] | None, Argument(metavar="[-- FLAGS]", help="More flags for the server that it starts.")
+    ] = None,
+    game: Annotated[str, Option(help="Any online game.")] = "punto",
+    rooms: Annotated[int, Option(min=1, help="Rooms that play at once.")] = 50,
+    players: Annotated[int, Option(min=1, help="Players in each room.")] = 4,
+    pace: Annotated[float, Option(min=0, help="Moves a second in each room; 0 saturates the host.")] = 0,
+    seconds: Annotated[float, Option(min=0.1, help="How long to measure.")] = 10,
+    warmup: Annotated[float, Option(min=0, help="Seconds of play before measuring.")] = 3,
+    transport: Annotated[Transport, Option(help="WebSocket or plain TCP.")] = Transport.ws,
+    observers: Annotated[int, Option(min=0, help="Observers of the first room.")] = 0,
+    as_json: Annotated[bool, Option("--json", help="Print the figures as one line of JSON.")] = False,
+    store: Annotated[str | None, Option(metavar="URL", help="The server's --store.")] = None,
+    broker: Annotated[str | None, Option(metavar="URL", help="The server's --broker.")] = None,
+    data_in: Annotated[
+        Path | None, Option(help="Where to make the temporary data folder.", show_default="~/.cache")
+    ] = None,
+    url: Annotated[
+        str | None, Option(help="Load this running host, which keeps the players and games, and start none.")
+    ] = None,
+    topic_prefix: Annotated[str, Option(help="The topic prefix behind an mqtt:// or ws:// --url.")] = "",
+    pid: Annotated[
+        list[int] | None, Option(min=1, help="Count this process as part of the server. May be repeated.")
+    ] = None,
+) -> None:
+    """Measure a host under real games. By default it starts its own, on loopback."""
+    from tablecast_clients.bench import machine, measure, report
+
+    flags = [*(["--store", store] if store else []), *(["--broker", broker] if broker else [])]
+    flags += serve_flags or []
+    if url and (flags or data_in):
+        raise Problem(
+            "With --url no server is started, so it takes no --store, --broker, --data-in or flags."
+        )
+    if not all(map(math.isfinite, (pace, seconds, warmup))):
+        raise Problem("--pace, --seconds and --warmup take finite numbers.")
+    if 0 < pace * seconds < 1:
+        raise Problem(
+            f"At this --pace a room moves once in {1 / pace:g} s. Give at least that many --seconds."
+        )
+    plan = measure.Plan(game.lower(), rooms, players, pace, seconds, warmup, transport.value, observers)
+    pids, filesystem = pid or [], None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server and its folder go too
+    try:
+        machine.allow_connections(plan.connections)
+        with contextlib.ExitStack() as stack:
+            progress = stack.enter_context(report.showing_progress())
+            kept = bool(url or store)
+            if not url:
+                progress("Starting a server", 0, "")
+                server = stack.enter_context(machine.own_server(flags, data_in))
+                url, pids, filesystem = server.address, [server.pid, *pids], server.filesystem
+            figures = measure.run(plan, url, pids, progress, prefix=topic_prefix, leave=kept)
+    except (OSError, ValueError) as error:
+        raise Problem(str(error)) from error
+    figures["filesystem"] = filesystem
+    if as_json:
+        print(json.dumps(figures))
+    else:
+        report.show(figures)
+    if faults := report.faults(figures):
+        raise Problem(f"Discard this run: {', '.join(faults)}.")
