@@ -39,7 +39,7 @@ def locate(
     address: str, *, prefix: str = "", tls: ssl.SSLContext | None = None, tcp: bool = False
 ) -> Endpoint:
     """Asks an http(s) address where its broker is; takes an mqtt(s) or ws(s) URL at its word."""
-    url = _split(address)
+    url = split(address)
     if url.scheme not in ("http", "https"):
         return Endpoint(*_socket(url, tls), prefix)
 
@@ -54,10 +54,10 @@ def locate(
         raise ConnectionError(f"{origin} names no TCP port for its broker. Give the broker's mqtt:// URL.")
     external = bool(config.get("register"))
     sessions_url = f"{origin}/api/sessions" if external else None
-    return Endpoint(*_socket(_split(broker), tls), config.get("prefix") or "", not external, sessions_url)
+    return Endpoint(*_socket(split(broker), tls), config.get("prefix") or "", not external, sessions_url)
 
 
-def _split(address: str) -> SplitResult:
+def split(address: str) -> SplitResult:
     try:
         url = urlsplit(address if "://" in address else f"http://{address}")
         if url.scheme in _PORTS and url.hostname and url.port != 0 and url.username is None:

@@ -1,0 +1,1 @@
+"""`tablecast play` and `tablecast watch`."""
