@@ -142,8 +142,7 @@ class Move(Message):
         return orjson.dumps(self.wire)
 
 
+# What every online game takes. No docstring: it would be published in the schema of each game.
 class Options(Message):
-    """What every online game takes. A game adds its own fields in a subclass."""
-
     turn_seconds: int = Field(0, ge=0, le=86_400, title="Seconds a turn", description="0 is no limit.")
     bot_seconds: float = Field(1, ge=0, le=60, title="Seconds a bot waits")

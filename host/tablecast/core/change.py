@@ -1,0 +1,66 @@
+"""The outcome of one decision: all of it is stored and published, or none."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tablecast.core.model import Event, Receipt, Room, Session
+from tablecast.core.ratings import Result
+from tablecast.core.records import GameEntry, LogEntry
+from tablecast.core.world import NeedRoom, World
+from tablecast.games.game import Game
+
+Entropy = Callable[[], bytes]  # gives 32 fresh secret bytes
+
+
+@dataclass(slots=True)
+class Change:
+    """A decision fills this in. The world stays as it was until the runtime applies it."""
+
+    world: World
+    now: int
+    entropy: Entropy
+    rooms: dict[str, Room | None] = field(default_factory=dict)  # None: it has expired
+    session: Session | None = None
+    receipt: Receipt | None = None
+    games: list[GameEntry] = field(default_factory=list)
+    log: list[LogEntry] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    chat: list[tuple[str, bytes]] = field(default_factory=list)  # to whom, and what
+    greeted: str | None = None  # the session whose private topics are published again
+    extras: dict[str, Any] = field(default_factory=dict)  # more keys for the reply
+    events: dict[str, list[Event]] = field(default_factory=dict)
+
+    def rules(self, room: Room) -> type[Game]:
+        return self.world.games[room.game]
+
+    def room(self, code: str) -> Room | None:
+        """The room as this change has left it so far."""
+        room = self.rooms.get(code) or self.world.rooms.get(code)
+        if room is None and code in self.world.dormant and code not in self.world.unplayable:
+            raise NeedRoom(code)
+        return room
+
+    def room_of(self, session: Session) -> Room | None:
+        room = None if session.room is None else self.room(session.room)
+        return room if room is not None and room.attended_by(session.id) else None
+
+    def seq(self, room: Room) -> int:
+        """The room's `seq` once this change has edited it. However many edits, it rises by one."""
+        return room.seq if room.code in self.events else room.seq + 1
+
+    def edit(self, room: Room, *events: Event, **fields: Any) -> Room:
+        seq = self.seq(room)
+        told = self.events.setdefault(room.code, [])
+        told += events
+        return self.keep(replace(room, seq=seq, changed_at=self.now, events=told, **fields))
+
+    def keep(self, room: Room) -> Room:
+        """Stores the room without raising its `seq`."""
+        self.rooms[room.code] = room
+        return room
+
+
+def event(kind: str, player_id: str | None = None, **facts: Any) -> Event:
+    who = {} if player_id is None else {"playerID": player_id}
+    return {"type": kind, **who, **facts}

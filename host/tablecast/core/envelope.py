@@ -1,0 +1,139 @@
+"""Reads a command's payload, and writes its reply."""
+
+import json
+import re
+from collections.abc import Mapping
+from hashlib import blake2b
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import orjson
+from pydantic import ConfigDict, Field
+
+from tablecast.core.commands import RoomCode
+from tablecast.core.policy import Policy
+from tablecast.games.messages import Message, Refusal, unquoted
+
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+_BRACKET = re.compile(r"[\[\]{}]")
+_MAX_ID = 64
+
+
+class Guards(Message):
+    model_config = ConfigDict(extra="ignore")
+
+    seq: int | None = Field(None, ge=0, lt=2**53)
+    room: RoomCode | None = None
+
+
+class Command(NamedTuple):
+    name: str | None
+    id: bytes | None = None  # as JSON
+    message: Mapping[str, Any] = {}
+    seq: int | None = None
+    room: str | None = None
+    fault: Refusal | None = None  # why it is unreadable; the name and id are then what could be made out
+
+    def fingerprint(self) -> bytes:
+        text = orjson.dumps((self.name, self.message, self.seq, self.room), option=orjson.OPT_SORT_KEYS)
+        return blake2b(text, digest_size=8).digest()
+
+    def accepted(self, extras: Mapping[str, Any]) -> bytes:
+        return orjson.dumps(
+            {"id": orjson.Fragment(self.id or b"null"), "command": self.name, "ok": True, **extras}
+        )
+
+    def refused(self, refusal: Refusal) -> bytes:
+        error = {"code": refusal.code, "message": refusal.message}
+        return orjson.dumps(
+            {"id": orjson.Fragment(self.id or b"null"), "command": self.name, "ok": False, "error": error}
+        )
+
+
+def parse(payload: bytes, policy: Policy) -> Command:
+    """Never raises: an unreadable command has a `fault`."""
+    name = command_id = None
+    try:
+        text = _text(payload)
+        excess = _excess(payload, text, policy)
+        try:
+            fields = _fields(text)
+            name = _name(fields)
+            command_id = _id(fields, text)
+        except Refusal as refusal:
+            raise excess or refusal from None
+        if excess:  # only now, so that the reply has the id that the sender waits for
+            raise excess
+        if name is None:
+            raise Refusal("bad_message", 'A command needs "command", a word such as "READY".')
+        message = fields.get("message")
+        if not isinstance(message, dict):
+            if message not in (None, "", []):
+                raise Refusal("bad_message", f'{name}: "message" should be a JSON object.')
+            message = {}
+        guards = Guards.read(fields, name)
+    except Refusal as refusal:
+        return Command(name, command_id, fault=refusal)
+    return Command(name, command_id, message, guards.seq, guards.room or None)
+
+
+def _text(payload: bytes) -> str:
+    try:
+        return unquoted(payload.decode().removeprefix("\ufeff").rstrip("\0 \t\r\n"))
+    except UnicodeDecodeError as error:
+        raise Refusal("bad_json", f"A command must be UTF-8, and byte {error.start} is not.") from None
+
+
+def _excess(payload: bytes, text: str, policy: Policy) -> Refusal | None:
+    if len(payload) > policy.max_command_bytes:
+        limit = policy.max_command_bytes
+        return Refusal("too_large", f"The command has {len(payload)} bytes, and the limit is {limit}.")
+    if text.count("{") + text.count("[") > policy.max_command_depth:
+        steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_STRING.sub("", text)))
+        if max(accumulate(steps), default=0) > policy.max_command_depth:
+            return Refusal(
+                "too_large", f"The command nests deeper than the limit of {policy.max_command_depth} levels."
+            )
+    return None
+
+
+def _fields(text: str) -> dict[str, Any]:
+    if _WORD.fullmatch(text):
+        return {"command": text}
+    try:
+        fields = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        cause = f"{error.msg}, at character {error.pos}" if text else "it is empty"
+        raise Refusal("bad_json", f"The command is neither JSON nor a single word: {cause}.") from None
+    if not isinstance(fields, dict):
+        raise Refusal(
+            "bad_message", 'A command is a JSON object, such as {"command":"READY"}, or a single word.'
+        )
+    return fields
+
+
+def _name(fields: dict[str, Any]) -> str | None:
+    name = fields.get("command")
+    return (unquoted(name).upper()[:64] or None) if isinstance(name, str) else None
+
+
+def _id(fields: dict[str, Any], text: str) -> bytes | None:
+    value = fields.get("id")
+    if value is None or value == "":
+        return None
+    if isinstance(value, str) and len(value) <= _MAX_ID:
+        return orjson.dumps(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value) if abs(value) < 2**53 else _exact_id(text)
+    if type(value) is int and len(digits := str(value)) <= _MAX_ID:
+        return digits.encode()
+    raise Refusal("bad_message", f'"id" should be a string or an integer of at most {_MAX_ID} characters.')
+
+
+def _exact_id(text: str) -> object:
+    """orjson rounds an integer beyond 64 bits, such as a UUID's."""
+    try:
+        return json.loads(text)["id"]
+    except (ValueError, RecursionError):
+        return None
