@@ -1,0 +1,3 @@
+from tablecast.cli import main
+
+main()

@@ -1,0 +1,67 @@
+"""`tablecast replay`."""
+
+import urllib.error
+import urllib.request
+from http.client import HTTPException
+from pathlib import Path
+from typing import Annotated
+
+import orjson
+import typer
+
+from tablecast.core.replay import Mismatch, Record, replay
+from tablecast.errors import Problem
+from tablecast.games.messages import Refusal
+from tablecast.registry import load_games
+from tablecast.textfile import decode, read_text
+
+_MAX_BYTES = 64 * 2**20
+
+
+def replay_record(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE|URL", help="A record, as /api/games/{gameID} gives it.")
+    ],
+    game: Annotated[list[Path] | None, typer.Option(help="The file of a game that is not installed.")] = None,
+) -> None:
+    """Play a finished game again from its seed, and say whether the record agrees."""
+    record = _read(source)
+    rules = load_games(game or ()).get(record.game)
+    if rules is None:
+        raise Problem(f'The game "{record.game}" is not installed. Give its file with --game.')
+    try:
+        replay(record, rules)
+    except Mismatch as mismatch:
+        versions = (
+            f" It was played under rules version {record.rules_version}, and this is {rules.rules_version}."
+        )
+        note = versions if record.rules_version != rules.rules_version else ""
+        raise Problem(f"The record does not agree. {mismatch}{note}") from None
+    print(f"The seed matches the commitment {record.commitment}.")
+    print(f"All {len(record.moves)} moves of {rules.title} are legal, and the result agrees.")
+
+
+def _read(source: str) -> Record:
+    text = (
+        _download(source) if source.lower().startswith(("http://", "https://")) else read_text(Path(source))
+    )
+    try:
+        fields = orjson.loads(text)
+        if not isinstance(fields, dict):
+            raise Problem(f"{source} is not a record: it should be a JSON object.")
+        return Record.read(fields, f"{source} is not a record that this release reads")
+    except orjson.JSONDecodeError as error:
+        raise Problem(f"{source} is not JSON: {error}.") from None
+    except Refusal as refusal:
+        raise Problem(refusal.message) from None
+
+
+def _download(url: str) -> str:
+    try:
+        with urllib.request.urlopen(url, timeout=30) as response:
+            return decode(response.read(_MAX_BYTES), url)
+    except urllib.error.HTTPError as error:
+        hint = " A record is there once its game has ended." if error.code == 404 else ""
+        raise Problem(f"{url} answered {error.code}.{hint}") from None
+    except (OSError, ValueError, HTTPException) as error:
+        raise Problem(f"Cannot fetch {url}: {getattr(error, 'reason', error)}.") from None

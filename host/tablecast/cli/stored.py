@@ -1,0 +1,132 @@
+"""The commands that work on the store, whether or not a server is running."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import orjson
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from tablecast import clock
+from tablecast.accounts import MIN_SECRET_BYTES, SESSION_ID, Admission, hash_secret
+from tablecast.cli.options import with_settings
+from tablecast.errors import Problem
+from tablecast.settings import Settings
+from tablecast.store import DATABASE_FILE, sqlite_file, store_at
+from tablecast.store.interface import Store, Unavailable
+
+T = TypeVar("T")
+
+SessionId = Annotated[str, typer.Argument(metavar="ID", help="The session's id: its MQTT username.")]
+Secret = Annotated[str | None, typer.Option(help="The secret to set. By default a random one is made.")]
+
+sessions = typer.Typer(help="Add, reset and list the ids that may log in.", no_args_is_help=True)
+
+
+@sessions.command()
+@with_settings("data", "store")
+def add(session_id: SessionId, secret: Secret = None, *, settings: Settings) -> None:
+    """Register an id, and print its secret."""
+    if not SESSION_ID.fullmatch(session_id):
+        raise Problem(Admission.BAD_ID.value)
+    secret, hashed = _secret(secret)
+    if not _using(settings, lambda store: store.add_account(session_id, hashed, clock.now()), create=True):
+        raise Problem(
+            f"{session_id} is already registered. `tablecast sessions reset` gives it a new secret."
+        )
+    print(secret)
+
+
+@sessions.command()
+@with_settings("data", "store")
+def reset(session_id: SessionId, secret: Secret = None, *, settings: Settings) -> None:
+    """Give an id a new secret, and print it. Its seats and history stay."""
+    secret, hashed = _secret(secret)
+    if not _using(settings, lambda store: store.reset_account(session_id, hashed)):
+        raise Problem(f"{session_id} is not registered.")
+    print(secret)
+
+
+@sessions.command("list")
+@with_settings("data", "store")
+def list_sessions(settings: Settings) -> None:
+    """List the registered ids."""
+    accounts = _using(settings, lambda store: store.accounts())
+    _print_table(
+        ["Id", "Name", "Registered"], [[each.id, each.name, _time(each.created_at)] for each in accounts]
+    )
+
+
+@with_settings("data", "store")
+def history(
+    player: Annotated[str | None, typer.Argument(help="Only this session's games.")] = None,
+    before: Annotated[
+        str | None, typer.Option(metavar="GAMEID", help="Only games older than this one.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many games.")] = 20,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
+    *,
+    settings: Settings,
+) -> None:
+    """List games, newest first."""
+    listings = _using(settings, lambda store: store.history(player, before, limit))
+    if as_json:
+        for listing in listings:
+            print(listing.decode())
+        return
+    rows = []
+    for game in map(orjson.loads, listings):
+        result = ", ".join(f"{row['name']} {row['score']}" for row in game["summary"] or ()) or game["status"]
+        rows.append([game["gameID"], _time(game["startedAt"]), game["game"], game["name"], result])
+    _print_table(["gameID", "Started", "Game", "Room", "Result"], rows)
+
+
+@with_settings("data", "store")
+def backup(file: Annotated[Path, typer.Argument(help="A new file.")], *, settings: Settings) -> None:
+    """Copy the database to FILE. The server may go on running."""
+    if settings.store is not None:
+        raise Problem("This copies a SQLite store. For MongoDB use `tablecast migrate` or mongodump.")
+    sqlite_file.back_up(settings.data / DATABASE_FILE, file)
+    print(f"Saved {file}. To restore it, copy it into an empty data folder as {DATABASE_FILE}.")
+
+
+def _using(settings: Settings, job: Callable[[Store], Awaitable[T]], *, create: bool = False) -> T:
+    if not (create or settings.store or (settings.data / DATABASE_FILE).exists()):
+        raise Problem(f"There is no database in {settings.data}. Give the server's folder with --data.")
+
+    async def run() -> T:
+        async with store_at(settings.store, settings.data) as store:
+            return await job(store)
+
+    try:
+        return asyncio.run(run())
+    except Unavailable as error:
+        raise Problem(f"The store is unavailable: {error}.") from error
+
+
+def _secret(given: str | None) -> tuple[str, str]:
+    secret = secrets.token_hex(MIN_SECRET_BYTES) if given is None else given
+    if len(secret.encode()) < MIN_SECRET_BYTES:
+        raise Problem(Admission.SHORT_SECRET.value)
+    return secret, hash_secret(secret.encode())
+
+
+def _time(at: int) -> str:
+    return f"{datetime.fromtimestamp(at / 1000):%Y-%m-%d %H:%M}"
+
+
+def _print_table(columns: list[str], rows: list[list[str]]) -> None:
+    table = Table(*columns, box=None, pad_edge=False)
+    table.columns[0].no_wrap = True
+    for row in rows:
+        table.add_row(*map(Text, row))  # names are not markup
+    console = Console()
+    if not console.is_terminal:
+        console.width = 1000
+    console.print(table if rows else "There are none.")

@@ -1,0 +1,78 @@
+"""What the host counts, for /metrics and for `hosts/{name}/stats`."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from tablecast.core.world import World
+
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+
+
+class Figures:
+    """It lives as long as the process, through any number of turns as the active host."""
+
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.world: World | None = None
+        self.up = Gauge("tablecast_up", "1 while this host serves commands", registry=registry)
+        self.connections = Gauge(
+            "tablecast_connections", "Connections to the embedded broker", registry=registry
+        )
+        self.commits = Counter("tablecast_commits", "Transactions committed", registry=registry)
+        self.failed_commits = Counter(
+            "tablecast_failed_commits", "Transactions that failed", registry=registry
+        )
+        self._received = Counter("tablecast_commands", "Commands received", registry=registry)
+        self._refusals = Counter("tablecast_refusals", "Commands refused", ["code"], registry=registry)
+        self._refusals.labels("internal")  # so that an alert on it has a series from the start
+        self._latency = Histogram(
+            "tablecast_command_seconds", "From a command to its reply", buckets=_BUCKETS, registry=registry
+        )
+        Gauge("tablecast_rooms", "Rooms in memory", registry=registry).set_function(self._rooms)
+        Gauge("tablecast_playing", "Rooms with a game running", registry=registry).set_function(self._playing)
+        Gauge("tablecast_players", "Sessions that are present", registry=registry).set_function(self._players)
+        self._commands = self._refused = self._commands_before = 0
+        self._recent: deque[float] = deque(maxlen=10_000)
+
+    def received(self) -> None:
+        self._commands += 1
+        self._received.inc()
+
+    def refused(self, code: str) -> None:
+        self._refused += 1
+        self._refusals.labels(code).inc()
+
+    def answered(self, received: Sequence[float]) -> None:
+        now = asyncio.get_running_loop().time()
+        for time in received:
+            self._latency.observe(now - time)
+            self._recent.append(now - time)
+
+    def stats(self, up: bool, seconds: float) -> dict[str, float]:
+        """The rate and the latency are those of the `seconds` since the last call."""
+        recent, commands = sorted(self._recent), self._commands - self._commands_before
+        self._recent.clear()
+        self._commands_before = self._commands
+        return {
+            "up": int(up),
+            "rooms": self._rooms(),
+            "playing": self._playing(),
+            "players": self._players(),
+            "commands": self._commands,
+            "commandsPerSecond": round(commands / seconds, 1),
+            "refused": self._refused,
+            "latencyP99Ms": round(recent[len(recent) * 99 // 100] * 1000, 1) if recent else 0,
+        }
+
+    def _rooms(self) -> int:
+        return len(self.world.rooms) if self.world else 0
+
+    def _playing(self) -> int:
+        return sum(room.status == "playing" for room in self.world.rooms.values()) if self.world else 0
+
+    def _players(self) -> int:
+        return len(self.world.present) if self.world else 0

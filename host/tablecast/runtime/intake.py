@@ -1,0 +1,142 @@
+"""Takes each session's commands in order, and sees that each gets one reply."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Sequence
+
+from tablecast.core import upkeep
+from tablecast.core.decide import decide
+from tablecast.core.envelope import Command
+from tablecast.core.throttle import Throttle
+from tablecast.core.views import Publication
+from tablecast.core.world import Need
+from tablecast.games.messages import Refusal
+from tablecast.runtime.engine import Engine
+from tablecast.runtime.figures import Figures
+from tablecast.runtime.journal import RETRY_SECONDS, Entry, Journal
+from tablecast.runtime.loader import Loader
+from tablecast.store.interface import Unavailable
+
+# While the store is slow, these bound what waits for it: in all, and for one session that is being loaded.
+MAX_BACKLOG = 20_000
+MAX_LANE = 1_000
+
+log = logging.getLogger(__name__)
+
+_UNAVAILABLE = Refusal("unavailable", "The host cannot save just now. Nothing happened: try again.")
+_INTERNAL = Refusal(
+    "internal", "The host or the game has a fault. Nothing happened, and the cause is in its log."
+)
+
+Job = (
+    tuple[Command, float] | None
+)  # a command and when it came; None brings the session's presence up to date
+
+
+class Intake:
+    def __init__(self, engine: Engine, journal: Journal, loader: Loader, figures: Figures) -> None:
+        self._engine, self._world, self._journal = engine, engine.world, journal
+        self._loader, self._figures = loader, figures
+        self._loop = asyncio.get_running_loop()
+        self._throttle = Throttle(engine.world.policy.command_rate, engine.world.policy.command_burst)
+        self._lanes: dict[str, tuple[deque[Job], asyncio.Task[None]]] = {}  # sessions that wait for the store
+        self._stopped = False
+
+    def command(self, session: str, command: Command) -> None:
+        self._figures.received()
+        now, lane = self._engine.now(), self._lanes.get(session)
+        swamped = self._journal.backlog >= MAX_BACKLOG or (lane is not None and len(lane[0]) >= MAX_LANE)
+        if not swamped and self._throttle.allows(session, now):
+            self._submit(session, (command, self._loop.time()))
+        elif self._world.receipt(session, command.id, now) is None:
+            policy = self._world.policy
+            limit = f"The limit is {policy.command_rate:g} commands a second, in bursts of {policy.command_burst}."
+            refusal = _UNAVAILABLE if swamped else Refusal("rate_limited", limit)
+            if swamped or self._journal.backlog >= MAX_BACKLOG // 20:  # a flood must not crowd others out
+                self._journal.announce(self._refusal(session, command, refusal))
+            else:
+                self._submit(session, (command._replace(fault=refusal), self._loop.time()))
+        elif not swamped:  # it was accepted before, so a refusal would be a lie; silence is not
+            self._submit(session, (command, self._loop.time()))
+
+    def presence(self, session: str) -> None:
+        if not self._stopped:
+            self._submit(session, None)
+
+    def stop(self) -> None:
+        self._stopped = True
+        for _, task in self._lanes.values():
+            task.cancel()
+
+    async def drained(self) -> None:
+        while self._lanes:
+            await asyncio.wait([task for _, task in self._lanes.values()])
+
+    def _submit(self, session: str, job: Job) -> None:
+        if lane := self._lanes.get(session):
+            lane[0].append(job)
+        elif (need := self._run(session, job)) is not None:
+            jobs = deque([job])
+            self._lanes[session] = jobs, asyncio.create_task(self._drain(session, jobs, need))
+
+    async def _drain(self, session: str, jobs: deque[Job], need: Need | None) -> None:
+        try:
+            while jobs:
+                try:
+                    history = None if need is None else await self._loader.fetch(session, need)
+                    need = self._run(session, jobs[0], history)
+                except (Unavailable, Refusal) as error:
+                    need = None
+                    self._give_up(session, jobs[0], error if isinstance(error, Refusal) else _UNAVAILABLE)
+                if need is None:
+                    jobs.popleft()
+        finally:
+            del self._lanes[session]
+
+    def _run(self, session: str, job: Job, history: Sequence[bytes] | None = None) -> Need | None:
+        change = self._engine.begin()
+        try:
+            if job is None:
+                upkeep.presence(change, session)
+                if change.rooms:
+                    self._engine.enact(change, dropped=lambda: self._instead(session, job))
+                if session not in self._world.present:
+                    self._world.forget(session)
+            else:
+                reply = _reply(session, decide(change, session, job[0], history))
+                self._engine.enact(change, reply, lambda: self._instead(session, job), job[1])
+        except Need as need:
+            return need
+        except Refusal as refusal:
+            self._give_up(session, job, refusal)
+        except Exception:
+            log.exception("A command failed", extra={"session": session, "command": job and job[0].name})
+            self._give_up(session, job, _INTERNAL)
+        return None
+
+    def _give_up(self, session: str, job: Job, refusal: Refusal) -> None:
+        if job is not None:
+            reply = self._refusal(session, job[0], refusal)
+            self._journal.record(Entry(reply, None, lambda: self._instead(session, job), job[1]))
+        elif refusal is _UNAVAILABLE:
+            self._instead(session, job)
+
+    def _instead(self, session: str, job: Job) -> list[Publication]:
+        """The answer to a job whose outcome was dropped with a failed commit."""
+        if job is None:
+            self._loop.call_later(RETRY_SECONDS, self.presence, session)
+            return []
+        receipt = self._world.receipt(session, job[0].id, self._engine.now())
+        if receipt is not None and receipt.fingerprint == job[0].fingerprint():
+            return _reply(session, receipt.reply)
+        return self._refusal(session, job[0], job[0].fault or _UNAVAILABLE)
+
+    def _refusal(self, session: str, command: Command, refusal: Refusal) -> list[Publication]:
+        self._figures.refused(refusal.code)
+        log.debug("Refused", extra={"session": session, "command": command.name, "code": refusal.code})
+        return _reply(session, command.refused(refusal))
+
+
+def _reply(session: str, payload: bytes) -> list[Publication]:
+    return [(f"sessions/{session}/reply", payload, False)]

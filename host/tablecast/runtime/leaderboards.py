@@ -1,0 +1,46 @@
+"""Keeps `games/{game}/leaderboard` in step with the ratings in the store."""
+
+from collections.abc import Iterable
+
+from tablecast.core.ratings import Leader, leaderboard
+from tablecast.core.views import Publication
+from tablecast.store.interface import Batch, Store, Unavailable
+
+
+class Leaderboards:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._boards: dict[str, list[Leader]] = {}
+        self._stale: set[str] = set()
+
+    async def load(self, games: Iterable[str]) -> None:
+        self._boards = {game: await self._store.leaders(game) for game in games}
+
+    def retained(self) -> list[Publication]:
+        return [self._publication(game) for game in self._boards]
+
+    async def refresh(self, batch: Batch) -> list[Publication]:
+        """The boards that a committed batch changed. One that cannot be read now is read the next time."""
+        self._stale.update(result.game for result in batch.results)
+        if batch.sessions:
+            for game, board in self._boards.items():
+                if any(
+                    batch.sessions[each.player_id].name != each.name
+                    for each in board
+                    if each.player_id in batch.sessions
+                ):
+                    self._stale.add(game)
+        changed = []
+        for game in sorted(self._stale):
+            try:
+                board = await self._store.leaders(game)
+            except Unavailable:
+                break
+            self._stale.remove(game)
+            if board != self._boards[game]:
+                self._boards[game] = board
+                changed.append(self._publication(game))
+        return changed
+
+    def _publication(self, game: str) -> Publication:
+        return f"games/{game}/leaderboard", leaderboard(self._boards[game]), True

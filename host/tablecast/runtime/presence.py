@@ -1,0 +1,68 @@
+"""Who is present: connected, or lately so. On an external broker: heard from, and not since gone AWAY."""
+
+import asyncio
+from collections.abc import Callable
+
+from tablecast.core.world import World
+
+
+class Presence:
+    def __init__(self, world: World, sees_connections: bool, changed: Callable[[str], None]) -> None:
+        self._world, self._sees_connections, self._changed = world, sees_connections, changed
+        self._loop = asyncio.get_running_loop()
+        self._lapses: dict[str, asyncio.TimerHandle] = {}
+
+    def restore(self) -> None:
+        """Those who were present when the last host ended get the usual time to come back."""
+        policy = self._world.policy
+        for room in self._world.rooms.values():
+            seated = [seat.player_id for seat in room.seats if seat.attending and seat.present]
+            for session in (
+                *seated,
+                *(each.player_id for each in room.spectators if each.absent_since is None),
+            ):
+                self._world.present.add(session)
+                self._lapse_in(
+                    session, policy.presence_seconds if self._sees_connections else policy.idle_room_seconds
+                )
+
+    def connected(self, session: str) -> None:
+        if lapse := self._lapses.pop(session, None):
+            lapse.cancel()
+        self._arrive(session)
+
+    def disconnected(self, session: str) -> None:
+        self._lapse_in(session, self._world.policy.presence_seconds)
+
+    def heard(self, session: str, away: bool) -> None:
+        """Where connections are seen, they decide: one tab's AWAY says nothing of the other."""
+        if self._sees_connections:
+            if session not in self._world.present:
+                self.disconnected(session)
+        elif away:
+            self.disconnected(session)
+            return
+        else:
+            # A client that ends cleanly sends no Will, and must not be remembered for ever.
+            self._lapse_in(session, self._world.policy.idle_room_seconds)
+        self._arrive(session)
+
+    def stop(self) -> None:
+        for lapse in self._lapses.values():
+            lapse.cancel()
+        self._lapses.clear()
+
+    def _arrive(self, session: str) -> None:
+        if session not in self._world.present:
+            self._world.present.add(session)
+            self._changed(session)
+
+    def _lapse_in(self, session: str, seconds: float) -> None:
+        if lapse := self._lapses.get(session):
+            lapse.cancel()
+        self._lapses[session] = self._loop.call_later(seconds, self._lapse, session)
+
+    def _lapse(self, session: str) -> None:
+        del self._lapses[session]
+        self._world.present.discard(session)
+        self._changed(session)
