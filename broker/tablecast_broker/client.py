@@ -28,7 +28,7 @@ class Client:
     def __init__(self, socket: Socket, limits: Limits, pump: Pump) -> None:
         self.socket = socket
         self.address = socket.address
-        self.outbox = Outbox(socket, pump, limits.max_unsent_bytes, self._overflowed)
+        self.outbox = Outbox(socket, pump, limits.max_unsent_bytes)
         self.version = V311
         self.username = ""
         self.command_topic: str | None = None
@@ -92,8 +92,9 @@ class Client:
                 self._framer.feed(data)
                 continue
             self._heard = time.monotonic()
+            self._turn += len(packet) // 256  # a long packet costs more
             if packet[0] >> 4 != PUBLISH:
-                self._turn += PACKETS_A_TURN // 4  # these cost more
+                self._turn += PACKETS_A_TURN // 4  # and so does the way through amqtt
                 return packet
             topic, qos, packet_id, payload = decoding.read_publish(self.version, packet)
             permitted = topic == self._writable
@@ -123,6 +124,9 @@ class Client:
             return
         self.closed = True
         self._unwatch()
+        if self.outbox.overflowed:
+            limit = self._limits.max_unsent_bytes
+            refusal = Refusal(Reason.QUOTA_EXCEEDED, f"It left over {limit} bytes unread (max_unsent_bytes).")
         last = b""
         if refusal:
             self._log(refusal)
@@ -146,16 +150,11 @@ class Client:
             self._timer.cancel()
             self._timer = None
 
-    def _overflowed(self) -> None:
-        limit = self._limits.max_unsent_bytes
-        self._log(Refusal(Reason.QUOTA_EXCEEDED, f"It left over {limit} bytes unread (max_unsent_bytes)."))
-
     def _log(self, refusal: Refusal) -> None:
         """One line a second for each reason, so that a flood of connections cannot fill a disk."""
         now = time.monotonic()
         routine = refusal.reason in (Reason.SERVER_SHUTTING_DOWN, Reason.SESSION_TAKEN_OVER)
         if not routine and now >= _last_logged.get(refusal.reason, 0) + 1:
             _last_logged[refusal.reason] = now
-            log.info(
-                "Closed the connection of %s at %s. %s", self.username or "a client", self.address, refusal
-            )
+            who = self.username or "a client"
+            log.info("Closed the connection of %s at %s. %s", who, self.address, str(refusal))

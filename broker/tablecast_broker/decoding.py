@@ -1,15 +1,14 @@
 """Reads whole packets of MQTT 3.1, 3.1.1 and 5 into one form. Each gives a result or a Refusal.
 
-amqtt decodes the first two and the mqtt5 package the third. Only PUBLISH is read here, for speed.
+Without its properties a version 5 packet is laid out as in 3.1.1, which amqtt decodes. Only PUBLISH is
+read without amqtt, for speed.
 """
 
 import asyncio
 from dataclasses import dataclass
 
-import mqtt5
-from amqtt.adapters import BufferReader
+from amqtt.adapters import ReaderAdapter
 from amqtt.codecs_amqtt import decode_data_with_length
-from amqtt.errors import AMQTTError, MQTTError, NoDataError
 from amqtt.mqtt import packet_class
 from amqtt.mqtt.connect import ConnectVariableHeader
 from amqtt.mqtt.disconnect import DisconnectPacket
@@ -19,8 +18,10 @@ from amqtt.mqtt.pubrel import PubrelPacket
 from amqtt.mqtt.subscribe import SubscribePacket
 from amqtt.mqtt.unsubscribe import UnsubscribePacket
 
-from tablecast_broker.filters import NO_LOCAL, RETAIN_AS_PUBLISHED
+from tablecast_broker import properties
+from tablecast_broker.filters import RETAINED_IF_NEW, RETAINED_NEVER
 from tablecast_broker.framing import Reason, Refusal, body_start, malformed
+from tablecast_broker.properties import read_properties
 
 V31, V311, V5 = 3, 4, 5
 FOREVER = 0xFFFF_FFFF  # as a session expiry
@@ -64,21 +65,32 @@ class Disconnect(DisconnectPacket):
 Control = SubscribePacket | UnsubscribePacket | PubrelPacket | PingReqPacket | Disconnect
 
 
-class _Body(BufferReader):
+class _Body(ReaderAdapter):
     """One packet's body, so that amqtt cannot read on into the next. A long one yields to other clients."""
 
-    def __init__(self, packet: bytes) -> None:
-        start = body_start(packet)
-        super().__init__(packet[start:])
-        self.length = self.unread = len(packet) - start
-        self._reads = 0
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._at = self._reads = 0
+
+    @property
+    def unread(self) -> int:
+        return len(self._data) - self._at
 
     async def read(self, n: int = -1) -> bytes:
         self._reads += 1
         if self._reads % _READS_A_TURN == 0:
             await asyncio.sleep(0)
-        self.unread -= n
-        return await super().read(n)
+        if n > self.unread:
+            raise malformed("A packet ends before its last field.")
+        self._at += n
+        return self._data[self._at - n : self._at]
+
+    def read_properties(self) -> dict[int, int]:
+        found, self._at = read_properties(self._data, self._at)
+        return found
+
+    def feed_eof(self) -> None:
+        pass
 
 
 def read_version(packet: bytes) -> int:
@@ -91,46 +103,36 @@ def read_version(packet: bytes) -> int:
 
 
 async def read_connect(version: int, packet: bytes) -> Connect:
-    if version == V5:
-        return _read_connect5(packet)
-    body = _Body(packet)
+    """Field by field, since amqtt's ConnectPacket turns a binary password into longer text."""
+    body = _Body(packet[body_start(packet) :])
 
-    async def field(present: bool) -> bytes:
+    async def field(present: bool = True) -> bytes:
         return await decode_data_with_length(body) if present else b""
 
-    # Field by field, since amqtt's ConnectPacket turns a binary password into longer text.
-    try:
-        header = await ConnectVariableHeader.from_stream(body, MQTTFixedHeader(CONNECT))
-        client_id = _text(await field(True))
-        will = Will(_text(await field(True)), await field(True)) if header.will_flag else None
-        username = _text(await field(header.username_flag))
-        password = await field(header.password_flag)
-    except NoDataError:
-        raise malformed("A CONNECT ends before its last field.") from None
+    header = await ConnectVariableHeader.from_stream(body, MQTTFixedHeader(CONNECT))
+    found = body.read_properties() if version == V5 else {}
+    client_id = _text(await field())
+    will = None
+    if header.will_flag:
+        delay = body.read_properties().get(properties.WILL_DELAY, 0) if version == V5 else 0
+        will = Will(_text(await field()), await field(), delay)
+    username = _text(await field(header.username_flag))
+    password = await field(header.password_flag)
+    clean, max_packet_size = header.clean_session_flag, found.get(properties.MAX_PACKET_SIZE)
+
     if body.unread or header.reserved_flag or header.will_qos == 3:
         raise malformed("A CONNECT has stray bytes or flags.")
-    clean = header.clean_session_flag
-    if not client_id and not clean:
-        raise Refusal(Reason.CLIENT_ID_NOT_VALID, "An empty client id needs a clean session.")
-    return Connect(client_id, username, password, header.keep_alive, clean, 0 if clean else FOREVER, will)
-
-
-def _read_connect5(packet: bytes) -> Connect:
-    connect = _read5(packet)
-    assert isinstance(connect, mqtt5.ConnectPacket)
-    if connect.authentication_method is not None:
+    if max_packet_size == 0:
+        raise Refusal(Reason.PROTOCOL_ERROR, "The maximum packet size is 0.")
+    if properties.AUTHENTICATION_METHOD in found:
         raise Refusal(Reason.BAD_AUTHENTICATION_METHOD, "Log in with a username and a password.")
-    will = connect.will
-    return Connect(
-        connect.client_id,
-        connect.username or "",
-        connect.password or b"",
-        connect.keep_alive,
-        connect.clean_start,
-        connect.session_expiry_interval,
-        Will(will.topic, will.payload or b"", will.will_delay_interval) if will else None,
-        connect.max_packet_size,
-    )
+    if version == V5:
+        expiry = found.get(properties.SESSION_EXPIRY, 0)
+    elif client_id or clean:
+        expiry = 0 if clean else FOREVER
+    else:
+        raise Refusal(Reason.CLIENT_ID_NOT_VALID, "An empty client id needs a clean session.")
+    return Connect(client_id, username, password, header.keep_alive, clean, expiry, will, max_packet_size)
 
 
 def read_publish(version: int, packet: bytes) -> tuple[bytes, int, bytes, bytes]:
@@ -142,17 +144,11 @@ def read_publish(version: int, packet: bytes) -> tuple[bytes, int, bytes, bytes]
     packet_id = packet[id_at:rest]
     if qos == 3 or rest > len(packet) or packet_id == b"\0\0":
         raise malformed("A PUBLISH has a bad QoS, topic length or packet id.")
-    if version != V5:
-        payload = packet[rest:]
-    elif packet.startswith(b"\0", rest):  # no properties
-        payload = packet[rest + 1 :]
-    else:
-        publish = _read5(packet)
-        assert isinstance(publish, mqtt5.PublishPacket)
-        if publish.topic_alias is not None:
+    if version == V5:
+        found, rest = read_properties(packet, rest)
+        if properties.TOPIC_ALIAS in found:
             raise Refusal(Reason.TOPIC_ALIAS_INVALID, "Topic aliases are not offered.")
-        payload = publish.payload
-    return packet[topic_at:id_at], qos, packet_id, payload
+    return packet[topic_at:id_at], qos, packet_id, packet[rest:]
 
 
 def check_topic(topic: bytes) -> None:
@@ -173,63 +169,47 @@ async def read_control(version: int, packet: bytes) -> Control:
         flags = _FLAGS[kind]  # 3.1 leaves them open, and sets DUP on any packet that is sent again
     if flags != _FLAGS[kind]:
         raise malformed(f"A packet of type {kind} has the wrong flags.")
-    if version == V5:
-        return _translate(_read5(packet))
-    body = _Body(packet)
-    header = MQTTFixedHeader(kind, flags, body.length)
-    try:
-        control = await packet_class(header).from_stream(body, fixed_header=header)
-    except (AMQTTError, MQTTError, NoDataError):
-        control = None
-    # amqtt passes over bad UTF-8 and a filter that is cut short. Then the sizes do not add up.
+    data = packet[body_start(packet) :]
+    if kind == DISCONNECT:
+        return _read_disconnect(version, data)
+    if version == V5 and kind != PINGREQ:
+        data = _without_properties(kind, data)
+    body, header = _Body(data), MQTTFixedHeader(kind, flags, len(data))
+    control = await packet_class(header).from_stream(body, fixed_header=header)
+    # amqtt turns bad UTF-8 into longer text, and then the sizes do not add up.
     match control:
         case SubscribePacket(payload=payload) if payload and payload.topics:
             size = 2 + sum(3 + len(pattern.encode()) for pattern, _ in payload.topics)
-            if size == body.length and all(qos < 3 for _, qos in payload.topics):
+            if size == len(data) and all(_are_options(version, byte) for _, byte in payload.topics):
                 return control
         case UnsubscribePacket(payload=payload) if payload and payload.topics:
-            if 2 + sum(2 + len(pattern.encode()) for pattern in payload.topics) == body.length:
+            if 2 + sum(2 + len(pattern.encode()) for pattern in payload.topics) == len(data):
                 return control
         case PubrelPacket() | PingReqPacket() if not body.unread:
             return control
-        case DisconnectPacket() if not body.unread:
-            return Disconnect()
     raise malformed(f"A packet of type {kind} has a bad body.")
 
 
-def _translate(packet: mqtt5.Packet) -> Control:
-    match packet:
-        case mqtt5.SubscribePacket(subscription_id=int()):
-            raise Refusal(Reason.SUBSCRIPTION_IDS_NOT_SUPPORTED, "Subscription identifiers are not offered.")
-        case mqtt5.SubscribePacket(topic_filters=wanted) if wanted:
-            return SubscribePacket.build(
-                [(each.pattern, _options(each)) for each in wanted], packet.packet_id
-            )
-        case mqtt5.UnsubscribePacket(patterns=patterns) if patterns:
-            return UnsubscribePacket.build(patterns, packet.packet_id)
-        case mqtt5.PubRelPacket():
-            return PubrelPacket.build(packet.packet_id)
-        case mqtt5.PingReqPacket():
-            return PingReqPacket()
-        case mqtt5.DisconnectPacket():
-            normal = packet.reason_code == mqtt5.DisconnectReasonCode.NORMAL_DISCONNECTION
-            return Disconnect(not normal, packet.session_expiry_interval)
-    raise Refusal(Reason.PROTOCOL_ERROR, "A SUBSCRIBE or UNSUBSCRIBE names no filter.")
+def _without_properties(kind: int, data: bytes) -> bytes:
+    packet_id = data[:2]
+    if kind == PUBREL:  # its reason code changes nothing
+        return packet_id
+    found, end = read_properties(data, 2)
+    if properties.SUBSCRIPTION_ID in found:
+        raise Refusal(Reason.SUBSCRIPTION_IDS_NOT_SUPPORTED, "Subscription identifiers are not offered.")
+    return packet_id + data[end:]
 
 
-def _options(wanted: mqtt5.TopicFilter) -> int:
-    flags = NO_LOCAL * wanted.no_local | RETAIN_AS_PUBLISHED * wanted.retain_as_published
-    return int(wanted.max_qos) | flags | int(wanted.retain_handling) << 4
+def _read_disconnect(version: int, data: bytes) -> Disconnect:
+    found, end = read_properties(data, 1) if len(data) > 1 else ({}, len(data))
+    if end != len(data) or (data and version != V5):
+        raise malformed("A DISCONNECT has stray bytes.")
+    # Only a normal disconnection, code 0, takes back the Will.
+    return Disconnect(any(data[:1]), found.get(properties.SESSION_EXPIRY))
 
 
-def _read5(packet: bytes) -> mqtt5.Packet:
-    try:
-        result, length = mqtt5.read(memoryview(packet))
-    except (ValueError, IndexError):
-        raise malformed(f"A packet of type {packet[0] >> 4} is not valid MQTT 5.") from None
-    if length != len(packet):
-        raise malformed(f"A packet of type {packet[0] >> 4} has stray bytes.")
-    return result
+def _are_options(version: int, byte: int) -> bool:
+    return byte & 3 != 3 and byte < (RETAINED_NEVER + RETAINED_IF_NEW if version == V5 else 3)
 
 
 def _text(data: bytes) -> str:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tablecast_broker.sockets import Socket
 
@@ -15,17 +15,17 @@ FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.002, 0.25
 
 
 class Outbox:
-    def __init__(self, socket: Socket, pump: "Pump", limit: int, overflowed: Callable[[], None]) -> None:
+    def __init__(self, socket: Socket, pump: "Pump", limit: int) -> None:
         self.pending: list[bytes] = []  # the packets of the next write
         self.max_packet_size: int | None = None  # the client's own limit
         # Retained messages by filter. Each is read only as it is sent, so a backlog takes no memory and
         # never puts an old value after a new one. An empty packet stands for a topic that did not match.
         self.backlog: dict[str, Iterator[bytes]] = {}
+        self.overflowed = False
         self._socket = socket
         self._transport = socket.transport
         self._pump = pump
         self._limit = limit
-        self._overflowed = overflowed
         self._unsent = bytearray()
         self._pumping = False
         self._retry_seconds = FIRST_RETRY_SECONDS
@@ -55,7 +55,7 @@ class Outbox:
         else:
             self._unsent.clear()
             self._socket.abort()
-            self._overflowed()
+            self.overflowed = True
 
     def finish(self, last: bytes) -> None:
         """Hands the socket all but the backlog, before it is closed."""

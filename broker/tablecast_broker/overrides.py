@@ -37,6 +37,7 @@ _FAILURE = 0x80
 # amqtt logs each connection and each refusal, without bound. Client.close logs what matters.
 _log = logging.getLogger(f"{__package__}.amqtt")
 _log.setLevel(logging.ERROR)
+logging.getLogger("transitions").setLevel(logging.WARNING)  # amqtt's state machine narrates at INFO
 
 Wanted = TypeVar("Wanted")
 

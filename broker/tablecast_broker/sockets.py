@@ -54,7 +54,7 @@ class TcpSocket(Socket, asyncio.Protocol):
         self._unread = b""
         self._waiter: asyncio.Future[None] | None = None
         self._paused = False
-        self._gone = False
+        self._ended = self._gone = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -67,8 +67,14 @@ class TcpSocket(Socket, asyncio.Protocol):
             self.transport.pause_reading()
         self._wake()
 
+    def eof_received(self) -> bool:
+        """Stays open to answer what came before, except under TLS, which has no half-open state."""
+        self._ended = True
+        self._wake()
+        return self.transport.get_extra_info("sslcontext") is None
+
     def connection_lost(self, exc: Exception | None) -> None:
-        self._gone = True
+        self._ended = self._gone = True
         self._wake()
 
     def _wake(self) -> None:
@@ -80,7 +86,7 @@ class TcpSocket(Socket, asyncio.Protocol):
         return self._gone
 
     async def receive(self) -> bytes | None:
-        if not self._unread and not self._gone:
+        if not self._unread and not self._ended:
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
         data, self._unread = self._unread, b""
