@@ -1,0 +1,42 @@
+// The address says what is on screen: `/`, `/r/{code}`, `/tv` or `/tv/{code}`.
+
+import { h } from "../ui/dom.js";
+import { redraw } from "../ui/redraw.js";
+import { closeSheet } from "../ui/sheet.js";
+
+addEventListener("popstate", closeSheet);
+
+/** A code as people type it, less whatever could not be part of a topic. @param {string} text */
+export const roomCode = (text) =>
+  text
+    .toUpperCase()
+    .replace(/[^A-Z0-9]/g, "")
+    .slice(0, 12);
+
+export function route() {
+  const [, first, second] = location.pathname.split("/");
+  const code = second ? roomCode(second.replace(/%../g, "")) : "";
+  return { tv: first === "tv", code };
+}
+
+/** @param {string} path */
+export function go(path, replace = false) {
+  if (path === location.pathname) return redraw();
+  history[replace ? "replaceState" : "pushState"](null, "", path);
+  scrollTo(0, 0);
+  closeSheet();
+}
+
+/**
+ * A link that does not load the page again.
+ * @param {string} classes @param {string} href
+ * @param {import("../ui/dom.js").Props | null} props @param {...import("../ui/dom.js").Child} content
+ */
+export function pageLink(classes, href, props, ...content) {
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(href);
+  };
+  return h(`a.${classes}`, { href, onclick, ...props }, content);
+}

@@ -1,0 +1,94 @@
+// Punto's cards, and the part of the table that is in use.
+
+import { pressable } from "../../ui/controls.js";
+import { h } from "../../ui/dom.js";
+
+export const LIMIT = 6;
+
+/** @type {Record<string, string>} Each colour also has its own shape of dot. */
+export const COLOURS = { B: "blue", G: "green", R: "red", Y: "yellow" };
+
+// For each value, the places that have a dot, counted row by row in a 3 × 3 grid.
+const DOTS = ["", "4", "26", "246", "0268", "02468", "023568", "0234568", "01235678", "012345678"];
+
+/** @typedef {import("../../ui/dom.js").Props} Props */
+
+/** @param {string} label Such as `R5`. */
+export const cardName = (label) => `${COLOURS[label[0]]} ${label[1]}`;
+
+/** @param {string} label @param {Props} [props] */
+export const tile = (label, props) =>
+  h(
+    `span.tile.colour-${label[0]}`,
+    { role: "img", "aria-label": cardName(label), ...props },
+    [...DOTS[Number(label[1])]]
+      .map(Number)
+      .map((place) => h("i.dot", { vars: { column: (place % 3) + 1, row: Math.floor(place / 3) + 1 } })),
+  );
+
+/** @param {string} colour */
+export const colourMark = (colour) =>
+  h(`span.colour-mark.colour-${colour}`, { role: "img", "aria-label": COLOURS[colour] }, h("i.dot"));
+
+/** @param {PuntoBoard} board */
+export const extent = ({ rows }) => ({ width: rows[0]?.length ?? 0, height: rows.length });
+
+/** The cells along one side that a card could reach next. @param {number} first @param {number} used */
+function reach(first, used) {
+  if (!used) return [-1, 0, 1];
+  const margin = used < LIMIT ? 1 : 0;
+  return Array.from({ length: used + 2 * margin }, (_, step) => first - margin + step);
+}
+
+/**
+ * @param {PuntoBoard} position
+ * @param {object} marks
+ * @param {(x: number, y: number) => (() => unknown) | null} [marks.play] The move to a cell, if I may make it.
+ * @param {{x: number, y: number}} [marks.last]
+ * @param {number[][]} [marks.line]
+ * @param {boolean} [marks.live] Whether new cards fly in.
+ */
+export function board(position, { play, last, line = [], live }) {
+  const { width, height } = extent(position);
+  const [xs, ys] = [reach(position.x, width), reach(position.y, height)];
+  const span = Math.max(5, xs.length, ys.length);
+  const [left, top] = [(span - xs.length) / 2, (span - ys.length) / 2];
+
+  /** @param {number} x @param {number} y */
+  function cell(x, y) {
+    const label = position.rows[y - position.y]?.[x - position.x];
+    const action = play?.(x, y);
+    const latest = last?.x === x && last?.y === y;
+    const winning = line.some(([lineX, lineY]) => lineX === x && lineY === y);
+    const where = `column ${x - xs[0] + 1}, row ${y - ys[0] + 1}`;
+    const about =
+      label && [cardName(label), where, latest && "last move", winning && "winning line"].filter(Boolean).join(", ");
+    const props = {
+      key: `${x},${y}`,
+      class: { latest, winning, faded: line.length > 0 && !winning },
+      vars: { x: left + x - xs[0], y: top + y - ys[0] },
+    };
+    const flight = live && { "data-fly": `${x},${y} ${label}`, "data-from": "turned" };
+    return h(
+      "div.cell",
+      props,
+      label && tile(label, { key: label, "aria-label": about, ...flight }),
+      action &&
+        pressable("place", action, {
+          "aria-label": `Play at ${where}${label ? `, covering ${cardName(label)}` : ""}`,
+          "data-cell": `${x},${y}`,
+        }),
+    );
+  }
+
+  const walls = {
+    class: { "full-width": width === LIMIT, "full-height": height === LIMIT },
+    vars: { x: left, y: top, columns: xs.length, rows: ys.length },
+  };
+  return h(
+    "div.punto-board",
+    { role: "group", "aria-label": "Board", "data-arrows": true, vars: { span } },
+    h("div.walls", walls),
+    ys.map((y) => xs.map((x) => cell(x, y))),
+  );
+}

@@ -1,0 +1,61 @@
+// ReSnappt's cards, and what their effects mean.
+
+import { h } from "../../ui/dom.js";
+import { glyph } from "../../ui/icons.js";
+import { counted } from "../../ui/words.js";
+
+/** @type {Record<string, string>} The runes for the sounds a, b, k and d: four shapes, so colour is a bonus. */
+const RUNES = {
+  a: "M8 21V3l9 6M8 9l9 6",
+  b: "M8 3v18l9-4.5-8-4.5 8-4.5z",
+  c: "M17 4L7 12l10 8",
+  d: "M4 5v14L20 5v14z",
+};
+
+/** @type {Record<string, (rune: string) => string>} */
+const MEANINGS = {
+  Guard: () => "Nobody can snap",
+  Double: () => "Points count double",
+  Prism: (rune) => `${rune} matches every rune`,
+  Ward: (rune) => `${rune} matches nothing`,
+  Blockade: () => "Only fills a slot",
+  Riposte: () => "The deck plays a card too",
+  Duplication: () => "The seat before scores too",
+};
+
+export const EFFECTS = Object.keys(MEANINGS);
+
+/** @param {string} effect @param {string} rune */
+export const meaning = (effect, rune) => MEANINGS[effect]?.(rune) ?? "";
+
+/** @param {RuneCard} card */
+export const cardName = ({ rune, value }) => `${rune.toUpperCase()} ${value}`;
+
+/** @param {RuneCard} card */
+export const effectText = ({ effect, rune }) =>
+  `${effect.name}, ${counted(effect.duration, "turn")}: ${meaning(effect.name, `Rune ${rune.toUpperCase()}`)}`;
+
+/** @param {string} rune */
+export const runeMark = (rune) => h(`span.rune.rune-${rune}`, null, glyph(RUNES[rune] ?? "", "icon"));
+
+/** @param {RuneCard} card @param {import("../../ui/dom.js").Props} [props] */
+export const runeCard = (card, props) =>
+  h(
+    `span.card.runic.rune-${card.rune}`,
+    { role: "img", "aria-label": `Rune ${cardName(card)}`, ...props },
+    h("span.corner", null, card.value, h("small", null, card.rune.toUpperCase())),
+    runeMark(card.rune),
+    h("span.band", null, card.effect.name),
+  );
+
+/**
+ * What the card would earn on the pile. A hint only: the host does the scoring.
+ * @param {RuneCard} card @param {RuneCard} top @param {RuneCard[]} effects
+ */
+export function wouldEarn(card, top, effects) {
+  const runes = (/** @type {string} */ name) =>
+    effects.filter(({ effect }) => effect.name === name).map(({ rune }) => rune);
+  const prism = runes("Prism").some((rune) => rune === card.rune || rune === top.rune);
+  const match = prism || (card.rune === top.rune && !runes("Ward").includes(card.rune));
+  return match ? card.value * 2 ** runes("Double").length : 0;
+}

@@ -1,0 +1,68 @@
+// Starts the page, and draws the screen that the address and the host's topics call for.
+
+import { announce } from "./app/announce.js";
+import { feed } from "./app/feed.js";
+import { keepIdentity, keptIdentity, newIdentity, takeLinkedLogin } from "./app/identity.js";
+import { RoomView } from "./app/room-view.js";
+import { route } from "./app/route.js";
+import { session } from "./app/session.js";
+import { dashboard } from "./screens/dashboard.js";
+import { connectionBanner, loading } from "./screens/frame.js";
+import { invitation, noSuchRoom } from "./screens/invitation.js";
+import { lobby } from "./screens/lobby.js";
+import { offerLogin, refused } from "./screens/login.js";
+import { roomScreen } from "./screens/room.js";
+import { television } from "./screens/television.js";
+import { renderer } from "./ui/dom.js";
+import { listenToKeys } from "./ui/keyboard.js";
+import { withMotion } from "./ui/motion.js";
+import { theme } from "./ui/preferences.js";
+import { onRedraw } from "./ui/redraw.js";
+import { overlays } from "./ui/sheet.js";
+
+const DASHBOARD_TOPICS = ["rooms/+", "rooms/+/scoreboard", "rooms/+/turn", "hosts/+/stats"];
+
+/** @param {boolean} tv @param {string} code @param {Room | null} room */
+function screen(tv, code, room) {
+  if (session.link.state === "refused") return refused();
+  if (!session.known || (code && !session.link.knows(`rooms/${code}/#`))) return loading();
+  if (!code) return tv ? dashboard() : lobby();
+  if (!room) return noSuchRoom(code, tv);
+  const view = new RoomView(room);
+  if (tv) return television(view);
+  return view.attending ? roomScreen(view) : invitation(view);
+}
+
+const render = renderer(/** @type {Element} */ (document.getElementById("app")));
+
+function draw() {
+  session.keepUp();
+  const { tv, code } = route();
+  feed.follow(code);
+  session.watch(code ? [`rooms/${code}/#`] : tv ? DASHBOARD_TOPICS : ["rooms/+"]);
+  const room = code ? session.topics.json(`rooms/${code}`) : null;
+  Object.assign(document.documentElement.dataset, { theme: theme(), screen: tv ? "tv" : "hand" });
+  withMotion(() => render([screen(tv, code, room), connectionBanner(), overlays()]));
+  announce(room?.name ?? "", tv || room?.status === "playing");
+}
+
+function startAsPlayer() {
+  const kept = keptIdentity();
+  const linked = takeLinkedLogin();
+  if (linked && !kept) return session.start({ ...linked, name: "" });
+  const me = kept ?? newIdentity();
+  keepIdentity(me); // at once, so that a second tab is the same player
+  session.start(me);
+  if (!kept) session.send("HELLO", { name: me.name });
+  if (linked) offerLogin(linked);
+}
+
+if (route().tv) session.start(null);
+else startAsPlayer();
+
+addEventListener("hashchange", () => {
+  const linked = takeLinkedLogin();
+  if (linked && session.me) offerLogin(linked);
+});
+listenToKeys();
+onRedraw(draw);

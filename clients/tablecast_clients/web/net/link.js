@@ -1,0 +1,183 @@
+// Stays connected to the broker, as a player or an observer, and keeps `topics` up to date.
+
+import { Connection } from "./connection.js";
+import { randomHex } from "./random.js";
+import { matches, Topics } from "./topics.js";
+
+const LONGEST_PAUSE_MS = 3000;
+const HTTP_TIMEOUT_MS = 6000;
+const LOGIN_REFUSED = [4, 5];
+const REGISTRATION_REFUSED = [400, 401, 403, 409];
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} changed
+ * @property {() => void} online
+ * @property {(message: import("./packets.js").Message) => void} message
+ */
+
+/** @param {string} path @param {RequestInit} [request] */
+async function ask(path, request) {
+  const abort = new AbortController();
+  setTimeout(() => abort.abort(), HTTP_TIMEOUT_MS);
+  return fetch(path, { ...request, signal: abort.signal }).catch(() => null);
+}
+
+export class Link {
+  topics = new Topics();
+  /** @type {"connecting" | "online" | "reconnecting" | "refused" | "closed"} */
+  state = "connecting";
+  /** @type {Config | null} */
+  config = null;
+
+  #login;
+  #listener;
+  #registered = false;
+  #failures = 0;
+  #retry = 0;
+  /** @type {Connection | null} Set once the broker has accepted it. */
+  #connection = null;
+  /** @type {string[]} */
+  #filters = [];
+  /** @type {Set<string>} */
+  #caughtUp = new Set();
+
+  /** @param {Login | undefined} login @param {Listener} listener */
+  constructor(login, listener) {
+    this.#login = login;
+    this.#listener = listener;
+    this.#connect();
+  }
+
+  /** Subscribes to exactly these filters. @param {string[]} filters */
+  watch(filters) {
+    const added = filters.filter((filter) => !this.#filters.includes(filter));
+    const dropped = this.#filters.filter((filter) => !filters.includes(filter));
+    this.#filters = filters;
+    if (dropped.length) {
+      this.#connection?.unsubscribe(dropped.map((filter) => this.#prefix + filter));
+      for (const filter of dropped) this.#caughtUp.delete(filter);
+      this.topics.keepOnly(filters);
+    }
+    if (added.length) this.#subscribe(added);
+  }
+
+  /** Whether a topic that is missing under this filter really is empty. @param {string} filter */
+  knows(filter) {
+    return this.#caughtUp.has(filter);
+  }
+
+  /** @param {string} topic @param {string} text */
+  publish(topic, text) {
+    if (this.state === "online") this.#connection?.publish(this.#prefix + topic, text);
+  }
+
+  /** Checks the connection, or stops waiting to make one. */
+  wake() {
+    if (this.#retry) this.#connect();
+    else this.#connection?.ping();
+  }
+
+  close() {
+    this.state = "closed";
+    clearTimeout(this.#retry);
+    this.#connection?.close();
+  }
+
+  get #prefix() {
+    return this.config?.prefix ?? "";
+  }
+
+  async #connect() {
+    clearTimeout(this.#retry);
+    this.#retry = 0;
+    const response = await ask("/api/config");
+    // Asked each time, since the host may be back with other settings; but a broker may outlive it.
+    if (response?.ok) this.config = await response.json().catch(() => this.config);
+    if (!this.config || (!response && !this.config.websocket)) return this.#lost();
+    if (this.config.register && !(await this.#register())) return this.#refused();
+    try {
+      this.#open(this.config);
+    } catch {
+      this.#lost(); // the browser forbids that URL, as it does ws: from an https: page
+    }
+  }
+
+  /** False only for a clear no: without an answer, the broker may know the login already. */
+  async #register() {
+    if (!this.#login || this.#registered) return true;
+    const { id, secret } = this.#login;
+    const headers = { "Content-Type": "application/json" };
+    const response = await ask("/api/sessions", { method: "POST", headers, body: JSON.stringify({ id, secret }) });
+    this.#registered = Boolean(response?.ok);
+    return !REGISTRATION_REFUSED.includes(response?.status ?? 0);
+  }
+
+  /** @param {Config} config */
+  #open({ websocket, register }) {
+    const login = this.#login;
+    const url = websocket?.replace("{host}", location.hostname) ?? `${location.origin.replace("http", "ws")}/mqtt`;
+    const will = login && register ? { topic: `${this.#prefix}sessions/${login.id}/command`, text: "AWAY" } : undefined;
+    const connection = new Connection(
+      url,
+      { clientId: `web${randomHex(10)}`, login, will },
+      {
+        accepted: () => {
+          if (this.state === "closed") return connection.close();
+          this.#connection = connection;
+          this.topics.markStale();
+          this.#subscribe(this.#filters, () => this.#online());
+        },
+        message: (message) => this.#receive({ ...message, topic: message.topic.slice(this.#prefix.length) }),
+        closed: (returnCode) => {
+          this.#connection = null;
+          if (!LOGIN_REFUSED.includes(returnCode)) return this.#lost();
+          if (!register) return this.#refused();
+          this.#registered = false; // an external broker has forgotten the login, or has yet to hear of it
+          this.#lost();
+        },
+      },
+    );
+  }
+
+  /** @param {string[]} filters */
+  #subscribe(filters, then = () => {}) {
+    this.#connection?.subscribe(
+      filters.map((filter) => this.#prefix + filter),
+      () => {
+        for (const filter of filters) if (this.#filters.includes(filter)) this.#caughtUp.add(filter);
+        then();
+        this.#listener.changed();
+      },
+    );
+  }
+
+  /** @param {import("./packets.js").Message} message */
+  #receive(message) {
+    if (!this.#filters.some((filter) => matches(filter, message.topic))) return;
+    this.topics.set(message);
+    this.#listener.message(message);
+    this.#listener.changed();
+  }
+
+  #online() {
+    this.topics.dropStale();
+    this.state = "online";
+    this.#failures = 0;
+    this.#listener.online();
+  }
+
+  #lost() {
+    if (this.state === "closed") return;
+    this.state = "reconnecting";
+    const pause = Math.min(LONGEST_PAUSE_MS, 250 * 1.5 ** this.#failures++);
+    this.#retry = setTimeout(() => this.#connect(), pause * (0.5 + Math.random() / 2));
+    this.#listener.changed();
+  }
+
+  #refused() {
+    if (this.state === "closed") return;
+    this.state = "refused";
+    this.#listener.changed();
+  }
+}

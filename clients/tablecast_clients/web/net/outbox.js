@@ -1,0 +1,87 @@
+// Commands on their way to the host. Each is sent under one `id` until it is answered, so it takes
+// effect exactly once; one goes at a time, so they take effect in order.
+
+import { randomHex } from "./random.js";
+import { tabStorage } from "./storage.js";
+
+const RESEND_MS = 1500;
+// The host remembers an id for an hour. After that, sending it again could double its effect.
+const GIVE_UP_MS = 50 * 60_000;
+const TRY_AGAIN = ["unavailable", "rate_limited"];
+const EXPIRED = { code: "expired", message: "The host was away too long, so your last tap was not sent again." };
+
+/** @typedef {{id: string, command: Command, at: number}} Letter */
+
+export class Outbox {
+  #key;
+  #transmit;
+  #settled;
+  #timer = 0;
+  /** @type {Letter[]} */
+  #letters;
+  /** @type {Map<string, (reply: Reply) => void>} */
+  #waiting = new Map();
+
+  /**
+   * @param {string} sessionId
+   * @param {(text: string, again: boolean) => void} transmit
+   * @param {(reply: Reply, command: Command) => void} settled Hears of commands from before a reload too.
+   */
+  constructor(sessionId, transmit, settled) {
+    this.#key = `outbox.${sessionId}`;
+    this.#transmit = transmit;
+    this.#settled = settled;
+    this.#letters = tabStorage.read(this.#key) ?? [];
+  }
+
+  get commands() {
+    return this.#letters.map((letter) => letter.command);
+  }
+
+  /** Whether the first command has gone unanswered for long enough to say so. */
+  get late() {
+    return this.#letters.length > 0 && Date.now() - this.#letters[0].at >= RESEND_MS;
+  }
+
+  /** @param {Command} command @returns {Promise<Reply>} Not ok, and with no error, for a double tap. */
+  send(command) {
+    if (JSON.stringify(this.#letters.at(-1)?.command) === JSON.stringify(command)) {
+      return Promise.resolve({ ok: false });
+    }
+    const id = randomHex(9);
+    this.#letters.push({ id, command, at: Date.now() });
+    tabStorage.write(this.#key, this.#letters);
+    return new Promise((resolve) => {
+      this.#waiting.set(id, resolve);
+      if (this.#letters.length === 1) this.flush();
+    });
+  }
+
+  /** Sends the first command now, and again until it is answered. */
+  flush(again = false) {
+    clearTimeout(this.#timer);
+    const [letter] = this.#letters;
+    if (!letter) return;
+    if (Date.now() - letter.at > GIVE_UP_MS) return this.answer({ id: letter.id, ok: false, error: EXPIRED });
+    this.#timer = setTimeout(() => this.flush(true), RESEND_MS);
+    this.#transmit(JSON.stringify({ ...letter.command, id: letter.id }), again);
+  }
+
+  /** Takes any reply to this session; those to its other devices are ignored. @param {Reply} reply */
+  answer(reply) {
+    const [letter] = this.#letters;
+    // The host cannot read the id of a command that is too large, and ours would be sent for ever.
+    const unread = reply.id == null && reply.error?.code === "too_large";
+    if (!letter || !(reply.id === letter.id || unread) || TRY_AGAIN.includes(reply.error?.code ?? "")) return;
+    this.#letters.shift();
+    tabStorage.write(this.#key, this.#letters);
+    this.flush();
+    this.#settled(reply, letter.command);
+    this.#waiting.get(letter.id)?.(reply);
+    this.#waiting.delete(letter.id);
+  }
+
+  stop() {
+    clearTimeout(this.#timer);
+  }
+}

@@ -1,0 +1,101 @@
+// The whole host on a big screen: its figures, its live rooms and its best players.
+
+import { pageLink } from "../app/route.js";
+import { session } from "../app/session.js";
+import { named, panel, spoken } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { qrCode } from "../ui/share.js";
+import { liveRooms, titleOf } from "./catalogue.js";
+import { brand, page } from "./frame.js";
+import { leaderboard, rankedGames } from "./leaderboards.js";
+
+const ROOMS_SHOWN = 12;
+const LEADERS_SHOWN = 5;
+const FIGURES = {
+  players: "Players",
+  rooms: "Rooms",
+  playing: "Games in play",
+  commandsPerSecond: "Commands a second",
+  latencyP99Ms: "Latency p99, ms",
+};
+
+export function dashboard() {
+  const rooms = liveRooms();
+  return page(
+    "dashboard",
+    [h("h1.grow", null, "Live tables"), brand("/tv")],
+    h(
+      "div.centre",
+      null,
+      figures(),
+      h(
+        "div.live-rooms",
+        null,
+        h(
+          "section.felt.way-in",
+          { "aria-label": "How to play" },
+          qrCode(`${session.base}/`, "QR code of the lobby"),
+          h(
+            "p",
+            null,
+            h("strong", null, rooms.length ? "Join in" : "Nobody is playing yet"),
+            new URL(session.base).host,
+          ),
+        ),
+        rooms.slice(0, ROOMS_SHOWN).map(roomTile),
+      ),
+      rooms.length > ROOMS_SHOWN && h("p.quiet", null, `And ${rooms.length - ROOMS_SHOWN} more.`),
+    ),
+    h(
+      "div.side",
+      null,
+      rankedGames().map(({ game, title }) => panel(title, leaderboard(game, LEADERS_SHOWN))),
+    ),
+  );
+}
+
+function figures() {
+  const { topics } = session;
+  const online = topics.names("hosts/+").filter((host) => topics.json(host).online);
+  const stats = online.map((host) => topics.json(`${host}/stats`)).find(Boolean) ?? {};
+  return h(
+    "dl.stats",
+    null,
+    Object.entries(FIGURES).map(([key, label]) =>
+      h(
+        "div.panel",
+        null,
+        h("dt", null, label),
+        h("dd", null, stats[key]?.toLocaleString(undefined, { maximumFractionDigits: 1 }) ?? "–"),
+      ),
+    ),
+  );
+}
+
+/** @param {Room} room */
+function roomTile({ code, name, game, status, players }) {
+  const playing = status === "playing";
+  const turn = playing && session.topics.text(`rooms/${code}/turn`);
+  /** @type {(Player | Score)[]} */
+  const rows = (playing && session.topics.json(`rooms/${code}/scoreboard`)) || players;
+  return pageLink(
+    "panel.live-room",
+    `/tv/${code}`,
+    { key: code },
+    h("p.eyebrow", null, `${titleOf(game)} · ${playing ? code : `${code} · waiting`}`),
+    h("h2", null, named(name)),
+    h(
+      "ul",
+      null,
+      rows.map((row) =>
+        h(
+          "li",
+          { class: { "in-turn": row.playerID === turn } },
+          named(row.name),
+          row.playerID === turn && spoken(" in turn "),
+          "score" in row && h("strong", null, row.score),
+        ),
+      ),
+    ),
+  );
+}

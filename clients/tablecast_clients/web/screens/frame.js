@@ -1,0 +1,35 @@
+// What stands around every screen.
+
+import { pageLink } from "../app/route.js";
+import { session } from "../app/session.js";
+import { h } from "../ui/dom.js";
+
+const LOGO = new URL("../icon.svg", import.meta.url).href;
+
+/** @param {string} home */
+export const brand = (home) => pageLink("brand", home, null, h("img", { src: LOGO, alt: "" }), "tablecast");
+
+/** @param {string} kind @param {import("../ui/dom.js").Child} bar @param {...import("../ui/dom.js").Child} content */
+export const page = (kind, bar, ...content) =>
+  h(`div.page.${kind}`, { key: kind }, h("header.bar", null, bar), h("main", null, content));
+
+/** A page with one short thing to say. @param {string} title @param {...import("../ui/dom.js").Child} content */
+export const notice = (title, ...content) =>
+  page("notice", brand(session.me ? "/" : "/tv"), h("section.panel", null, h("h1", null, title), content));
+
+export const loading = () =>
+  page("loading", brand(session.me ? "/" : "/tv"), h("h1.spoken", null, "Loading"), h("span.spinner"));
+
+function trouble() {
+  const { state } = session.link;
+  const kept = session.outbox?.commands.some(({ command }) => command !== "HELLO") ? " Your last tap is kept." : "";
+  if (state === "reconnecting") return `Reconnecting…${kept}`;
+  if (state !== "online") return "";
+  if (!session.hostOnline) return `No host is online. Waiting for one…${kept}`;
+  return session.outbox?.late ? `Waiting for the host…${kept}` : "";
+}
+
+export function connectionBanner() {
+  const text = trouble();
+  return h("div.connection", { role: "status" }, text && h("p", null, h("span.spinner"), text));
+}

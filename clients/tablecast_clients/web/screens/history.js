@@ -1,0 +1,58 @@
+// My games, newest first.
+
+import { session } from "../app/session.js";
+import { button, named } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { redraw } from "../ui/redraw.js";
+import { openSheet } from "../ui/sheet.js";
+import { inWords, isolated, ordinal } from "../ui/words.js";
+import { titleOf } from "./catalogue.js";
+import { takeSeat } from "./invitation.js";
+import { scoreSheetLink } from "./summary.js";
+
+const PAGE = 15;
+
+export function openHistory() {
+  /** @type {PastGame[] | null} */
+  let games = null;
+  let more = false;
+
+  async function load() {
+    const reply = await session.send("HISTORY", { limit: PAGE, before: games?.at(-1)?.gameID });
+    if (!reply.ok) return;
+    games = [...(games ?? []), ...reply.games];
+    more = reply.games.length === PAGE;
+    redraw();
+  }
+
+  load();
+  openSheet("My games", () => {
+    if (!games) return h("p.quiet", null, "Asking the host…");
+    if (!games.length) return h("p.quiet", null, "You have played no game here yet.");
+    return [h("ul.rows", null, games.map(row)), more && button(load, "Show older games")];
+  });
+}
+
+/** @param {PastGame} past */
+function row({ gameID, room, game, name, status, startedAt, summary }) {
+  const mine = summary?.find(({ playerID }) => playerID === session.me?.id);
+  const when = new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return h(
+    "li",
+    { key: gameID },
+    h("span.medal", { class: { gold: mine?.rank === 1 } }, mine ? ordinal(mine.rank) : "–"),
+    h(
+      "div.grow",
+      null,
+      h("strong", null, named(name)),
+      h("small", null, `${titleOf(game)} · ${when}`),
+      h(
+        "small",
+        null,
+        summary?.map((player) => `${isolated(player.name)} ${player.score}`).join(", ") ?? inWords(status),
+      ),
+    ),
+    status === "playing" && button(() => takeSeat(room), "Resume"),
+    status === "finished" && scoreSheetLink(gameID, "CSV"),
+  );
+}

@@ -1,0 +1,60 @@
+// My name, and this browser's settings.
+
+import { session } from "../app/session.js";
+import { avatar, button, checkbox, field, form, named, pressable, segments, submitButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { prefer, preferences } from "../ui/preferences.js";
+import { closeSheet, openSheet } from "../ui/sheet.js";
+import { openLogin, openOtherDevice } from "./login.js";
+
+/** @type {[typeof preferences.theme, string][]} */
+const THEMES = [
+  ["system", "Automatic"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
+/** @param {import("../ui/dom.js").Props} [more] */
+export const nameField = (more) =>
+  field("Your name", {
+    name: "player",
+    value: session.me?.name,
+    required: true,
+    maxlength: 40,
+    autocomplete: "nickname",
+    onfocus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
+    ...more,
+  });
+
+export function profileButton() {
+  const { id = "", name = "" } = session.me ?? {};
+  return pressable(
+    "profile",
+    openProfile,
+    { "aria-label": `${name}: name and settings` },
+    avatar({ playerID: id, name }),
+    named(name),
+  );
+}
+
+export function openProfile() {
+  const save = (/** @type {Record<string, string>} */ { player }) => {
+    session.rename(player);
+    closeSheet();
+  };
+  openSheet("Name and settings", () => [
+    form("inline", save, nameField(), submitButton("Save")),
+    segments("Theme", THEMES, preferences.theme, (theme) => prefer({ theme })),
+    checkbox("Chime and buzz on my turn", {
+      checked: preferences.sound,
+      onchange: () => prefer({ sound: !preferences.sound }),
+    }),
+    h(
+      "div.menu",
+      null,
+      button(openOtherDevice, icon("phone"), "Use on another device"),
+      button(openLogin, icon("person"), "Log in as another player"),
+    ),
+  ]);
+}

@@ -1,0 +1,31 @@
+// One table on a big screen, with the way to join it.
+
+import { named, panel } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { titleOf } from "./catalogue.js";
+import { brand, page } from "./frame.js";
+import { playerList } from "./players.js";
+import { summary } from "./summary.js";
+import { table } from "./table.js";
+import { log } from "./talk.js";
+import { invite } from "./waiting.js";
+
+/** @param {import("../app/room-view.js").RoomView} view */
+export function television(view) {
+  const { room } = view;
+  const bar = [h("h1.grow", null, named(room.name), h("small", null, titleOf(room.game))), brand("/tv")];
+  if (room.status === "waiting") {
+    return page(
+      "television.gathering",
+      bar,
+      h("section.felt", { "aria-label": "How to join" }, invite(room)),
+      h("div.side", null, panel("Seats", playerList(view)), summary(view)),
+    );
+  }
+  return page(
+    "television",
+    bar,
+    h("div.centre", null, table(view)),
+    h("div.side", null, panel("Join", invite(room)), summary(view) ?? panel("Moves", log(view))),
+  );
+}

@@ -1,0 +1,91 @@
+// The small parts that every screen shares.
+
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("./dom.js").Props} Props */
+/** @typedef {(() => unknown) | false | null | undefined} Action */
+
+/**
+ * Without an action it is disabled, but keeps the keyboard's focus for the next turn.
+ * @param {string} classes @param {Action} action @param {Props | null} props @param {...Child} content
+ */
+export const pressable = (classes, action, props, ...content) =>
+  h(`button.${classes}`, { type: "button", onclick: action, "aria-disabled": action ? null : true, ...props }, content);
+
+/** @param {Action} action @param {...Child} content */
+export const button = (action, ...content) => pressable("button", action, null, content);
+
+/** @param {Action} action @param {...Child} content */
+export const primaryButton = (action, ...content) => pressable("button.primary", action, null, content);
+
+/** @param {Action} action @param {import("./icons.js").IconName} name @param {string} label */
+export const iconButton = (action, name, label) =>
+  pressable("icon-button", action, { "aria-label": label, title: label }, icon(name));
+
+/** @param {...Child} content */
+export const submitButton = (...content) => h("button.button.primary", { type: "submit" }, content);
+
+/**
+ * Its inputs keep what is typed in them, whatever is drawn meanwhile. Among the values, `pressed` is the
+ * `value` of the button that sent it.
+ * @param {string} classes
+ * @param {(values: Record<string, string>, form: HTMLFormElement) => unknown} submit
+ * @param {...Child} content
+ */
+export function form(classes, submit, ...content) {
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const element = /** @type {HTMLFormElement} */ (event.target);
+    const entries = [...new FormData(element)].map(([name, value]) => [name, String(value).trim()]);
+    submit({ ...Object.fromEntries(entries), pressed: event.submitter?.getAttribute("value") }, element);
+  };
+  return h(`form.${classes}`, { onsubmit, autocomplete: "off" }, content);
+}
+
+/** @param {string} label @param {Props} input @param {Child} [hint] */
+export const field = (label, input, hint) =>
+  h("label.field", null, h("span", null, label), h("input", input), hint && h("small", null, hint));
+
+/** @param {string} label @param {Props} input @param {Child} [hint] */
+export const checkbox = (label, input, hint) =>
+  h(
+    "label.check",
+    null,
+    h("input", { type: "checkbox", ...input }),
+    h("span", null, label, hint && h("small", null, hint)),
+  );
+
+/**
+ * @template T
+ * @param {string} label @param {[T, string][]} choices @param {T} chosen @param {(choice: T) => void} choose
+ */
+export const segments = (label, choices, chosen, choose) =>
+  h(
+    "div.segments",
+    { role: "group", "aria-label": label },
+    choices.map(([choice, text]) =>
+      pressable("segment", () => choose(choice), { "aria-pressed": choice === chosen }, text),
+    ),
+  );
+
+/** @param {string} title @param {...Child} content */
+export const panel = (title, ...content) => h("section.panel", null, h("h2", null, title), content);
+
+/** A wide table that the keyboard can scroll too. @param {string} label @param {...Child} content */
+export const scroller = (label, ...content) =>
+  h("div.scroller", { role: "group", tabindex: 0, "aria-label": label }, content);
+
+/** Text for screen readers alone. @param {...Child} content */
+export const spoken = (...content) => h("span.spoken", null, content);
+
+/** A name, kept from reordering the text around it when it runs right to left. @param {string} name */
+export const named = (name) => h("bdi.name", null, name);
+
+/** @param {{playerID: string, name: string, kind?: string}} player */
+export function avatar({ playerID, name, kind }) {
+  const hue = [...playerID].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0) * 47) % 360, 7);
+  const face = kind === "bot" ? icon("bot") : [...name][0]?.toUpperCase();
+  return h("span.avatar", { vars: { hue }, "aria-hidden": true }, face);
+}

@@ -1,0 +1,21 @@
+// This browser's theme and sound.
+
+import { browserStorage } from "../net/storage.js";
+import { redraw } from "./redraw.js";
+
+const systemDark = matchMedia("(prefers-color-scheme: dark)");
+systemDark.addEventListener("change", redraw);
+
+/** @type {{theme: "system" | "light" | "dark", sound: boolean}} */
+export const preferences = { theme: "system", sound: true, ...browserStorage.read("preferences") };
+
+/** @param {Partial<typeof preferences>} changes */
+export function prefer(changes) {
+  browserStorage.write("preferences", Object.assign(preferences, changes));
+  redraw();
+}
+
+export function theme() {
+  if (preferences.theme !== "system") return preferences.theme;
+  return systemDark.matches ? "dark" : "light";
+}

@@ -1,0 +1,31 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+  property,
+  message: "Names and chat must stay text: build elements with h().",
+}));
+const secureOnly = ["randomUUID", "subtle"].map((property) => ({
+  object: "crypto",
+  property,
+  message: "It is missing over plain http.",
+}));
+
+export default [
+  { ignores: [".*/", "dist/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "max-len": ["error", { code: 120, ignoreStrings: true, ignoreTemplateLiterals: true }],
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  { ignores: ["clients/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["clients/**/*.js"],
+    languageOptions: { ecmaVersion: 2022, globals: globals.browser },
+    rules: { "no-restricted-properties": ["error", ...markupSinks, ...secureOnly] },
+  },
+];
