@@ -28,7 +28,7 @@ def serve(tmp_path):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server for the tests that neither stop it nor use the house table. They pick unique session ids."""
-    shared = Server(tmp_path_factory.mktemp("shared"), command_rate=0, quick_start_seconds=0.3)
+    shared = Server(tmp_path_factory.mktemp("shared"), command_rate=0)
     try:
         yield shared.start()
     finally:

@@ -50,8 +50,8 @@ class Intake:
         if not swamped and self._throttle.allows(session, now):
             self._submit(session, (command, self._loop.time()))
         elif self._world.receipt(session, command.id, now) is None:
-            policy = self._world.policy
-            limit = f"The limit is {policy.command_rate:g} commands a second, in bursts of {policy.command_burst}."
+            rate, burst = self._world.policy.command_rate, self._world.policy.command_burst
+            limit = f"The limit is {rate:g} commands a second, in bursts of {burst}."
             refusal = _UNAVAILABLE if swamped else Refusal("rate_limited", limit)
             if swamped or self._journal.backlog >= MAX_BACKLOG // 20:  # a flood must not crowd others out
                 self._journal.announce(self._refusal(session, command, refusal))
