@@ -1,0 +1,117 @@
+"""The host's decisions and views with no store, broker or event loop: the test sets the clock."""
+
+import hashlib
+import itertools
+import json
+
+from tablecast.core import lobby, snapshot, upkeep
+from tablecast.core.decide import decide
+from tablecast.core.envelope import parse
+from tablecast.core.model import Session
+from tablecast.core.policy import Policy
+from tablecast.core.world import World
+from tablecast.games.messages import Refusal
+from tablecast.registry import load_games
+from tablecast.runtime.engine import Engine
+from tablecast.store.interface import Batch
+
+
+class Hall:
+    def __init__(self, **policy):
+        self.now, self.topics, self.published, self.batch = 1_700_000_000_000, {}, [], Batch()
+        self.world = World(load_games(), Policy(**policy))
+        numbers = itertools.count()
+        self.engine = Engine(
+            self.world, self, lambda: self.now, lambda: hashlib.sha256(b"%d" % next(numbers)).digest()
+        )
+        self._enact(lobby.open_house)
+
+    def record(self, entry):
+        """What the journal would do once the commit is through."""
+        for topic, payload, retain in entry.publications:
+            self.published.append((topic, payload.decode()))
+            if retain and payload:
+                self.topics[topic] = payload.decode()
+            elif retain:
+                del self.topics[topic]
+
+    def _enact(self, decision):
+        change = self.engine.begin()
+        result = decision(change)
+        self.engine.enact(change)
+        for room in filter(None, change.rooms.values()):
+            text = snapshot.dump(room).text
+            assert snapshot.dump(snapshot.load(text, self.world.games)).text == text
+        return result
+
+    def raw(self, session, payload):
+        self.world.sessions.setdefault(session, Session(session, session))
+        self.world.receipts.setdefault(session, ())
+        self.presence(session, True)
+        command = parse(payload if isinstance(payload, bytes) else payload.encode(), self.world.policy)
+        try:
+            return json.loads(self._enact(lambda change: decide(change, session, command)))
+        except Refusal as refusal:
+            return json.loads(command.refused(refusal))
+
+    def send(self, session, command, message=None, **envelope):
+        return self.raw(session, json.dumps({"command": command, "message": message, **envelope}))
+
+    def do(self, session, command, **message):
+        reply = self.send(session, command, message)
+        assert reply["ok"], reply
+        return reply
+
+    def refusal(self, session, command, **message):
+        """The error code of a command that must be refused without a trace."""
+        self.raw(session, "?")
+        before = dict(self.topics)
+        reply = self.send(session, command, message)
+        assert not reply["ok"], reply
+        assert self.topics == before
+        return reply["error"]["code"]
+
+    def presence(self, session, present):
+        (self.world.present.add if present else self.world.present.discard)(session)
+        self._enact(lambda change: upkeep.presence(change, session))
+
+    def wait(self, seconds):
+        end = self.now + round(seconds * 1000)
+        while True:
+            rooms = self.world.rooms.values()
+            times = [(upkeep.next_due(room, self.world.policy, self.now), room.code) for room in rooms]
+            due, code = min((each for each in times if each[0] is not None), default=(end + 1, None))
+            if due > end:
+                break
+            self.now = max(self.now, due)
+            self._enact(lambda change, code=code: upkeep.tick(change, self.world.rooms[code]))
+        self.now = end
+
+    def get(self, topic):
+        text = self.topics.get(topic)
+        try:
+            return text and json.loads(text)
+        except ValueError:
+            return text
+
+    def room(self, game, owner, *others, key=None, **options):
+        code = self.do(owner, "CREATE", game=game, options=options, key=key)["room"]
+        for session in others:
+            self.do(session, "JOIN", room=code, key=key)
+        return code
+
+    def seats(self, code, key="playerID"):
+        return [player[key] for player in self.get(f"rooms/{code}")["players"]]
+
+    def status(self, code):
+        return self.get(f"rooms/{code}")["status"]
+
+    def play_out(self, code):
+        """Makes first moves until the game is over. Bots' seats are left to time out."""
+        while self.status(code) == "playing":
+            offers = {player: self.get(f"sessions/{player}/moves") for player in self.seats(code)}
+            player = next((player for player, offer in offers.items() if offer and offer["moves"]), None)
+            if player is None:
+                self.wait(1)
+            else:
+                assert self.raw(player, json.dumps(offers[player]["moves"][0]))["ok"]
