@@ -1,0 +1,99 @@
+// A snap button with a turn light and a score. A press sends SNAP, and holding it sends READY.
+
+#include <PubSubClient.h>
+#include <WiFi.h>
+
+#include "config.h"
+#include "display.h"
+
+#define MINE PREFIX "sessions/" SESSION
+
+// PubSubClient's buffer must hold CONNECT: its headers and client id, and the login.
+static_assert(40 + sizeof(SESSION SECRET) <= 256, "SESSION and SECRET are too long");
+static_assert(16 + sizeof(MINE "/command") <= 256, "PREFIX is too long");
+
+const unsigned long BOUNCE_MS = 30, HOLD_MS = 1000, RETRY_MS = 1000, WIFI_RETRY_MS = 20000;
+
+WiFiClient wire;
+PubSubClient mqtt(wire);
+Display display(CLK_PIN, DIO_PIN);
+
+bool online = false, myTurn = false, maySnap = false;
+bool down = false, held = false;
+unsigned long changedAt = 0, triedAt = 0, wifiAt = 0;
+
+void receive(char* topic, uint8_t* payload, unsigned int length) {
+  if (strcmp(topic, MINE "/status") == 0) {
+    myTurn = length == 4 && memcmp(payload, "TURN", 4) == 0;
+    maySnap = length == 4 && memcmp(payload, "SNAP", 4) == 0;
+  } else {
+    display.show(reinterpret_cast<const char*>(payload), length);
+  }
+}
+
+void goDark() {
+  online = myTurn = maySnap = false;
+  digitalWrite(LIGHT_PIN, LOW);
+  display.show("----", 4);
+}
+
+void joinWifi() {
+  WiFi.begin(WIFI_NAME, WIFI_PASSWORD);
+  wifiAt = millis();
+}
+
+void reconnect() {
+  if (WiFi.status() != WL_CONNECTED) {
+    if (millis() - wifiAt >= WIFI_RETRY_MS) joinWifi();
+    return;
+  }
+  if (millis() - triedAt < RETRY_MS) return;
+  char name[20];
+  snprintf(name, sizeof name, "%08lx%08lx", random(0x7fffffff), micros() & 0xffffffffUL);
+  online = mqtt.connect(name, SESSION, SECRET) && mqtt.subscribe(MINE "/status") && mqtt.subscribe(MINE "/score");
+  triedAt = millis();
+  if (!online) {
+    Serial.print("Offline: ");
+    Serial.println(mqtt.state());
+    mqtt.disconnect();
+    return;
+  }
+  display.show("", 0);
+  // Forget a press made while offline: a late snap would hit other cards.
+  down = held = digitalRead(BUTTON_PIN) == LOW;
+}
+
+void readButton() {
+  const bool pressed = digitalRead(BUTTON_PIN) == LOW;
+  if (pressed != down && millis() - changedAt >= BOUNCE_MS) {
+    down = pressed;
+    held = false;
+    changedAt = millis();
+    if (down) mqtt.publish(MINE "/command", "SNAP");
+  } else if (down && !held && millis() - changedAt >= HOLD_MS) {
+    held = true;
+    mqtt.publish(MINE "/command", "READY");
+  }
+}
+
+void setup() {
+  Serial.begin(115200);
+  pinMode(BUTTON_PIN, INPUT_PULLUP);
+  pinMode(LIGHT_PIN, OUTPUT);
+  display.begin();
+  goDark();
+  mqtt.setServer(HOST, PORT);
+  mqtt.setCallback(receive);
+  joinWifi();
+}
+
+void loop() {
+  if (online && !mqtt.loop()) goDark();
+  if (online) {
+    readButton();
+    digitalWrite(LIGHT_PIN, myTurn || (maySnap && millis() / 100 % 2) ? HIGH : LOW);
+  } else {
+    reconnect();
+  }
+  delay(1);
+}
