@@ -307,6 +307,8 @@ class Client:
 
     def _received(self, message: mqtt.MQTTMessage) -> None:
         topic = message.topic.removeprefix(self._endpoint.prefix)
+        if topic == f"{self._mine}/command":
+            return  # an external broker echoes it
         value = _decode(topic, message.payload)
         if topic == f"{self._mine}/reply":
             self._answered(value)

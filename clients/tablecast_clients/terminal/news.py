@@ -27,7 +27,12 @@ _SENTENCES = {
     "finished": ["The game is over"],
     "abandoned": ["The game was abandoned"],
     "timeout": ["{who} ran out of time"],
-    "played": ["{who} played {card} for {points}", "{who} played {effect}", "{who} played {card}"],
+    "played": [
+        "{who} played {card} for {points}",
+        "{who} played {effect}",
+        "{who} discarded {discard}",
+        "{who} played {card}",
+    ],
     "drew": ["{who} took {card}", ""],
     "passed": ["{who} passed"],
     "snapped": ["{who} snapped for {points}"],
@@ -55,8 +60,13 @@ class News:
         self._code: str | None = None
         self._seq = -1
         self._chat: Json | None = None
+        self._top: Json | None = None
+        self.covered: Json | None = None  # a snap is on the top two cards, and only the top one has a topic
 
     def collect(self, client: Client, code: str | None) -> None:
+        top = client.topic(f"rooms/{code}/pile/score")
+        if top != self._top:
+            self.covered, self._top = self._top, top
         if code is None:
             return
         if code != self._code:
@@ -92,6 +102,8 @@ def _tell(event: Json, scene: Scene) -> Text:
         facts["card"] = view_of(scene).card(card)
         if isinstance(card, dict) and isinstance(card.get("effect"), dict) and event.get("pile") != "SCORE":
             facts["effect"] = plain(card["effect"].get("name"))
+        if event.get("pile") == "DISCARD":
+            facts["discard"] = facts["card"]
         if not event.get("points"):
             facts.pop("points", None)
     for sentence in _SENTENCES.get(event["type"], ()):

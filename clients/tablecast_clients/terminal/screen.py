@@ -22,9 +22,10 @@ def heading(scene: Scene) -> Text:
     room = scene.room
     if not room:
         return Text("tablecast", "bold")
-    notes = [f"room {room['code']}", room["name"], "locked" * room["locked"]]
+    title = scene.title(room["game"])
+    notes = [f"room {room['code']}", "" if room["name"] == title else room["name"], "locked" * room["locked"]]
     notes.append(f"{room['spectators']} watching" if room["spectators"] else "")
-    return Text.assemble((scene.title(room["game"]), "bold"), *(f" · {note}" for note in notes if note))
+    return Text.assemble((title, "bold"), *(f" · {note}" for note in notes if note))
 
 
 def state(scene: Scene, clock: bool) -> Text:

@@ -10,9 +10,7 @@ from typer import Argument, Option
 from tablecast.errors import Problem
 
 _LOCAL = "http://127.0.0.1:8080"
-Url = Annotated[
-    str, Option(envvar="TABLECAST_URL", help="The host's http:// address, or an mqtt:// or ws:// URL.")
-]
+Url = Annotated[str, Option(help="The host's http:// address, or an mqtt:// or ws:// URL.")]
 Plain = Annotated[bool, Option("--plain", help="Print line by line, as for a screen reader.")]
 Prefix = Annotated[str, Option(help="The topic prefix behind an mqtt:// or ws:// URL.")]
 

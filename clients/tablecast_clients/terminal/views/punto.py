@@ -69,14 +69,10 @@ class Punto(View):
             for x in columns:
                 label, name = cards.get((x, y)), cell_name(x, y)
                 before, after = "><" if (x, y) in marked else "  "
-                faces += Text.assemble(
-                    (before, "bold"), _chip(label) if label else (" ·  ", "dim"), (after, "bold")
-                )
-                names += (
-                    Text.assemble("  ", key(name, typed), " " * (4 - len(name)))
-                    if (x, y) in places
-                    else " " * 6
-                )
+                offer = Text.assemble(" ", key(name, typed)) if (x, y) in places else Text()
+                face = _chip(label) if label else offer or Text(" ·", "dim")
+                faces += Text.assemble((before, "bold"), face, " " * (4 - len(face)), (after, "bold"))
+                names += Text.assemble(" ", offer, " " * (5 - len(offer))) if label else " " * 6
             grid += Text.assemble("\n" if grid else "", faces, "\n", names)
         return grid
 
@@ -89,7 +85,11 @@ class Punto(View):
     def hint(self) -> str:
         if len(self.scene.moves) == 1:
             return f"Type {next(iter(self.choices()))}, the one place for your card, or press Tab."
-        return "Type the name under a cell, or pick it with the arrow keys." if self.scene.moves else ""
+        return (
+            "Type a place's name, or pick it with the arrows. A name under a card covers it."
+            if self.scene.moves
+            else ""
+        )
 
     def step(self, typed: str, key: str) -> str:
         cells = {cell_name(*cell): cell for cell in self._places()}

@@ -20,7 +20,7 @@ class Scorekeeper(Threes):
         rounds = range(1, round["number"] + 1)
         sheet = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0, header_style="dim")
         sheet.add_column("", max_width=14, no_wrap=True)
-        for heading in *map(str, rounds), "Total":
+        for heading in "Total", *map(str, rounds):
             sheet.add_column(heading, justify="right", min_width=3, no_wrap=True)
         for seat, row in enumerate(self.scene.scoreboard, 1):
             points = dict(enumerate(row["rounds"], 1))
@@ -30,7 +30,7 @@ class Scorekeeper(Threes):
                 for number in rounds
             ]
             style = "strike dim" if row.get("retired") else ""
-            sheet.add_row(f"#{seat} {row['name']}", *cells, Text(str(row["score"]), "bold"), style=style)
+            sheet.add_row(f"#{seat} {row['name']}", Text(str(row["score"]), "bold"), *cells, style=style)
         cut = Text(f"{round['cards']} cards each. A perfect cut (*) is {round['cut']} cards.", "dim")
         return Group(self.heading(round), cut, "", sheet)
 

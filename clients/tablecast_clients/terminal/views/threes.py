@@ -29,7 +29,7 @@ class Threes(View):
                 lines.append(Text(f"{self.scene.name(out)} went out: one last turn each.", "bold yellow"))
             if melds:
                 *groups, rest = self._hand()
-                lines += ["", Text(f"Your hand leaves {melds['points']} points", "dim")]
+                lines += ["", Text(f"Your hand, which would score {melds['points']}", "dim")]
                 lines.append(self._cards(groups, rest, round["wild"], typed.lower()))
             lines.append("")
         if result := public.get("result"):

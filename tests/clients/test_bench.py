@@ -1,0 +1,89 @@
+"""`tablecast bench` counts what really happened. How fast that was is no matter here."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tablecast_clients.address import Endpoint
+from tablecast_clients.bench import measure, report
+from tablecast_clients.bench.wire import Connection, Traffic, packet, string
+
+
+def bench(*flags, **options):
+    command = [sys.executable, "-m", "tablecast", "bench", *map(str, flags)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+@pytest.mark.parametrize("piece", [1, 2, 3, 127, 70_000, 200_000])
+@pytest.mark.parametrize("path", [None, "/mqtt"])
+def test_packets_may_be_split_or_joined(piece, path):
+    payloads = [b"", b"x" * 124, b"x" * 125, b"y" * 17_000, b"z" * (70_000 if piece > 3 else 1), b"end"]
+    stream = b"".join(
+        packet(0x31, string(topic) + payload) for payload in payloads for topic in ("a", "unread")
+    )
+    if path:
+        parts = stream[:100], stream[100:400], stream[400:]
+        heads = b"\x82\x64", b"\x02\x7e" + (300).to_bytes(2), b"\x80\x7f" + len(parts[2]).to_bytes(8)
+        frames = b"".join(head + part for head, part in zip(heads, parts, strict=True))
+    connection, heard = Connection(Endpoint("127.0.0.1", 1, path, None), Traffic()), []
+    connection.listen("a", heard.append)
+    if path:
+        connection.data_received(b"HTTP/1.1 101 Switching Protocols\r\n\r\n")
+        stream = frames
+    for at in range(0, len(stream), piece):
+        connection.data_received(stream[at : at + piece])
+    assert heard == payloads
+
+
+def test_it_runs_its_own_server_and_leaves_nothing(tmp_path):
+    elsewhere = {**os.environ, "TABLECAST_STORE": "not-for-the-bench://"}
+    flags = "--rooms", 2, "--seconds", 1, "--warmup", 0.1, "--observers", 3, "--data-in", tmp_path, "--json"
+    result = bench(*flags, env=elsewhere)
+    assert result.returncode == 0, result.stderr
+    figures = json.loads(result.stdout)
+    assert (figures["connections"], figures["transport"], figures["refused"]) == (11, "ws", {})
+    assert figures["movesPerCpuSecond"] > 0 < figures["p50Ms"] <= figures["p99Ms"]
+    assert 0 < figures["observedMoves"] <= figures["moves"] + 1
+    assert 60 < figures["bytesInPerMove"] < figures["bytesOutPerMove"]
+    assert "Measuring" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("game", ["resnappt", "threes"])
+def test_it_plays_other_games_over_tcp(server, capsys, game):
+    plan = measure.Plan(game, rooms=1, players=3, seconds=1, warmup=0, transport="tcp", observers=2)
+    figures = measure.run(plan, server.url, [], lambda *_: None)
+    assert (report.faults(figures), figures["refused"], figures["transport"]) == ([], {}, "tcp")
+    report.show(figures)
+    shown = capsys.readouterr().out
+    assert f"{figures['moves']:,} moves" in shown
+    assert "CPU-second" not in shown
+
+
+def test_a_pace_is_kept(server):
+    figures = measure.run(measure.Plan(rooms=2, pace=4, seconds=1, warmup=0), server.url, [], lambda *_: None)
+    assert 0 < figures["movesPerSecond"] <= 2 * (4 + 1)
+
+
+def test_a_host_that_stops_answering_shows_as_stalled(serve):
+    frozen = serve(command_rate=0)
+
+    def freeze(phase, *_):
+        if phase == "Warming up":
+            frozen.process.send_signal(signal.SIGSTOP)
+
+    figures = measure.run(measure.Plan(rooms=2, seconds=0.2, warmup=0.2), frozen.url, [], freeze, leave=False)
+    assert report.faults(figures) == ["2 rooms stalled", "no move was made"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "cause"),
+    [(measure.Plan("threes-scorekeeper"), "no online game"), (measure.Plan(players=5), "2 to 4 players")],
+)
+def test_a_plan_that_cannot_be_played_is_refused(server, plan, cause):
+    with pytest.raises(ValueError, match=cause):
+        measure.run(plan, server.url, [], lambda *_: None)
