@@ -53,30 +53,31 @@ def test_it_runs_its_own_server_and_leaves_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("game", ["resnappt", "threes"])
-def test_it_plays_other_games_over_tcp(server, capsys, game):
-    plan = measure.Plan(game, rooms=1, players=3, seconds=1, warmup=0, transport="tcp", observers=2)
+@pytest.mark.parametrize(("game", "pace"), [("resnappt", 0), ("threes", 10)])
+def test_it_plays_other_games_over_tcp(server, capsys, game, pace):
+    plan = measure.Plan(
+        game, rooms=1, players=3, pace=pace, seconds=1, warmup=0, transport="tcp", observers=2
+    )
     figures = measure.run(plan, server.url, [], lambda *_: None)
     assert (report.faults(figures), figures["refused"], figures["transport"]) == ([], {}, "tcp")
+    assert not pace or figures["movesPerSecond"] <= pace + 2
     report.show(figures)
     shown = capsys.readouterr().out
     assert f"{figures['moves']:,} moves" in shown
     assert "CPU-second" not in shown
 
 
-def test_a_pace_is_kept(server):
-    figures = measure.run(measure.Plan(rooms=2, pace=4, seconds=1, warmup=0), server.url, [], lambda *_: None)
-    assert 0 < figures["movesPerSecond"] <= 2 * (4 + 1)
-
-
-def test_a_host_that_stops_answering_shows_as_stalled(serve):
-    frozen = serve(command_rate=0)
-
+def test_a_host_that_stops_answering_shows_as_stalled(server):
     def freeze(phase, *_):
         if phase == "Warming up":
-            frozen.process.send_signal(signal.SIGSTOP)
+            server.process.send_signal(signal.SIGSTOP)
 
-    figures = measure.run(measure.Plan(rooms=2, seconds=0.2, warmup=0.2), frozen.url, [], freeze, leave=False)
+    try:
+        figures = measure.run(
+            measure.Plan(rooms=2, seconds=0.1, warmup=0.1), server.url, [], freeze, leave=False
+        )
+    finally:
+        server.process.send_signal(signal.SIGCONT)
     assert report.faults(figures) == ["2 rooms stalled", "no move was made"]
 
 

@@ -1,12 +1,15 @@
 """The Python client against a real host."""
 
+import contextlib
 import secrets
 import signal
+import ssl
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import trustme
 
 from tablecast_clients import Client, Refused
 from tests.support.programs import ROOT
@@ -111,6 +114,29 @@ def test_a_move_outlives_a_crash_and_counts_once(serve, connect):
         assert reply.result(30) == ann.play(move)
     bob.wait(lambda: bob.moves)
     assert len(bob.public("board")["rows"]) == 1
+
+
+def test_tls_with_a_private_authority(serve, connect, tmp_path):
+    authority, context, pem = trustme.CA(), ssl.create_default_context(), tmp_path / "host.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    authority.configure_trust(context)
+    server = serve(tls_cert=pem, tls_key=pem, health=None)
+    https = f"https://127.0.0.1:{server.http_port}"
+
+    def answers():
+        with contextlib.suppress(ConnectionError):
+            return connect(https, tls=context)
+
+    assert until(answers, "the server").send("HELLO")["ok"]
+    assert connect(f"mqtts://127.0.0.1:{server.mqtt_port}", tls=context).send("HELLO")["ok"]
+    with pytest.raises(ConnectionError, match="CERTIFICATE_VERIFY_FAILED"):
+        connect(https)
+
+
+def test_the_manuals_example_runs(server, capsys):
+    example = (ROOT / "docs/clients.md").read_text().partition("```python")[2].partition("```")[0]
+    exec(example.replace("http://localhost:8080", server.url).replace('"ann"', '"manual-ann"'), {})
+    assert "'rows': [[" in capsys.readouterr().out
 
 
 def test_two_example_bots_finish_a_game(serve):

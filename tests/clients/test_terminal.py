@@ -152,6 +152,14 @@ def test_watch_follows_a_room_from_its_link(server, connect, tmux):
     assert "Ann played" in tmux.shows(f"> {card['color']}{card['value']} <")
 
 
+def test_a_link_joins_a_locked_room(play, server, connect):
+    bob = connect(server.url)
+    code = bob.send("CREATE", game="punto", key="sesame")["room"]
+    link = f"{server.url}/r/{code}"
+    assert f"room {code}" in typing([*play, link, "--key", "sesame", "--name", "Ann"], "ready").stdout
+    assert bob.wait(lambda: [row["name"] for row in bob.public()["players"] if row["ready"]]) == ["Ann"]
+
+
 def test_a_mistake_on_the_command_line_is_one_line(play):
     result = typing([*play, "chess"])
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)

@@ -84,8 +84,9 @@ def _await_health(process: subprocess.Popen[bytes], address: str, log: Path) -> 
             time.sleep(0.05)
         else:
             return
-    said = [line for line in log.read_text(errors="replace").splitlines() if any(map(str.isalpha, line))]
-    raise ChildProcessError(f"The server did not start: {said[-1].strip('│ ') if said else 'it is silent.'}")
+    said = [line for line in log.read_text(errors="replace").splitlines() if line.strip()]
+    reason = said[-1].removeprefix("tablecast: ") if said else "it is silent."
+    raise ChildProcessError(f"The server did not start: {reason}")
 
 
 def _filesystem(folder: Path) -> str | None:

@@ -23,7 +23,8 @@ _ROWS = {
     "Memory a connection": "{rssPerConnectionKiB:,.1f} KiB",
     "Server CPU": "{serverCores:.0%} of a core",
     "Generator CPU": "{generatorCores:.0%} of a core",
-    "Measured": "{moves:,} moves, {games:,} games ended",
+    "Measured": "{moves:,} moves",
+    "Games ended": "{games:,}",
     "Stalled rooms": "{stalledRooms:,}",
 }
 
@@ -53,8 +54,8 @@ def show(figures: dict[str, Any]) -> None:
     for label, pattern in _ROWS.items():
         with contextlib.suppress(KeyError):
             table.add_row(label, Text(pattern.format_map(known), "bold"))
-    pace = "{pace:g} moves a second in each" if figures["pace"] else "saturated"
-    title = "{game}, {rooms:,} rooms of {players}, " + pace + ", {connections:,} {transport} connections"
+    pace = "{pace:g} moves a second a room" if figures["pace"] else "saturated"
+    title = "{game}, {rooms:,} × {players} players, " + pace + ", {connections:,} {transport} connections"
     console = Console(highlight=False, markup=False)
     console.print(title.format_map(figures), table)
     for warning in _warnings(figures):

@@ -14,7 +14,7 @@ from tablecast_clients.terminal.views.view import plain
 _LINES = 60
 # For each event, the first sentence whose facts it has. An empty one keeps it quiet.
 _SENTENCES = {
-    "created": ["{who} made the room"],
+    "created": ["{who} made the room", ""],
     "joined": ["{who} joined"],
     "left": ["{who} left"],
     "watching": ["{who} is watching"],
