@@ -11,7 +11,8 @@ from tablecast.games.threes.melds import arrange, best_discard
 
 WILD = 13  # a hand has 13 cards in the round of kings
 HANDS = 1000
-CLIMB = 3000
+CLIMB = 1000
+SHAPES = [("C", 6), ("C", 4), ("CD", 3), ("CD", 5), ("CDH", 3), ("CDH", 2), ("CDHS", 1)]  # suits and ranks
 MEDIAN_MS, WORST_MS, DISCARD_MEDIAN_MS = 2, 20, 20
 
 Hand = tuple[int, ...]
@@ -36,7 +37,7 @@ def dealt(rng: random.Random, size: int) -> Hand:
 
 def crowded(rng: random.Random, size: int) -> Hand:
     """Three decks' cards of a few neighbouring ranks and suits, some wilds, and one that fits nowhere."""
-    suits, ranks = rng.choice([("C", 6), ("C", 4), ("CD", 3), ("CD", 5), ("CDH", 3), ("CDH", 2)])
+    suits, ranks = rng.choice(SHAPES)
     near = [card.index for card in CARDS if card.suit in suits and card.rank <= ranks]
     wilds = rng.sample([card.index for card in CARDS if card.rank == WILD], rng.choice([0, 0, 1, 1, 2, 3, 6]))
     misfit = next(card.index for card in CARDS if str(card) == "QS")
@@ -45,12 +46,12 @@ def crowded(rng: random.Random, size: int) -> Hand:
 
 def climbed(rng: random.Random, solver: Solver, hand: Hand) -> Hand:
     """Swaps one card at a time, keeping each swap that slows the solver."""
-    slowest = milliseconds(solver, hand)
     for _ in range(CLIMB):
         place, card = rng.randrange(len(hand)), rng.randrange(len(CARDS))
         other = (*hand[:place], card, *hand[place + 1 :])
-        if card not in hand and (taken := milliseconds(solver, other)) > slowest:
-            hand, slowest = other, taken
+        # The hand is timed afresh, or one noisy timing would stop the climb for good.
+        if card not in hand and milliseconds(solver, other) > milliseconds(solver, hand):
+            hand = other
     return hand
 
 

@@ -1,6 +1,5 @@
 """`tablecast check` and `tablecast arena`: a game tried out without a server."""
 
-import statistics
 import time
 import traceback
 from collections import Counter
@@ -92,8 +91,9 @@ def arena(
         f"({outcomes['won'] / games:.1%}), tied {outcomes['tied']} and lost {outcomes['lost']}."
     )
     if milliseconds:
-        median, worst = statistics.median(milliseconds), max(milliseconds)
-        typer.echo(f"It thought for {median:.2f} ms a move at the median, and {worst:.2f} ms at most.")
+        milliseconds.sort()
+        median, p99 = (milliseconds[int(len(milliseconds) * share)] for share in (0.5, 0.99))
+        typer.echo(f"It thought for {median:.2f} ms a move at the median; 99% took {p99:.2f} ms or less.")
     if rules.think is Game.think:
         typer.echo("The game has no `think` of its own, so its hard bot plays at random too.")
 

@@ -39,7 +39,7 @@ HOST_COMMANDS = frozenset(
 _HOST_PUBLIC = frozenset({"turn", "deadline", "scoreboard", "summary", "events", "players"})
 _HOST_PRIVATE = frozenset({"score", "status", "moves", "reply", "chat", "command"})
 _HOST_COLUMNS = frozenset({"playerID", "name", "score"})
-_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_NAME = re.compile(r"[a-z0-9_-]{1,40}")
 _TOPIC = re.compile(r"[^/+#]+(/[^/+#]+)*")
 
 # Examining a position costs many moves, so past the opening only a sample is examined.
@@ -72,7 +72,7 @@ def check_definition(rules: type[Game]) -> None:
     require(not rules.__abstractmethods__, f"lacks {', '.join(sorted(rules.__abstractmethods__))}")
     declared = getattr(rules, "__dataclass_params__", None)
     require(declared and declared.frozen, "must be a @dataclass(frozen=True)")
-    require(_NAME.fullmatch(rules.name), "needs a name of lower-case letters, digits, - and _")
+    require(_NAME.fullmatch(rules.name), "needs a name of 1 to 40 lower-case letters, digits, - and _")
     require(1 <= rules.min_players <= rules.max_players, "needs 1 <= min_players <= max_players")
     moves = all(isinstance(move, type) and issubclass(move, Move) for move in rules.commands)
     require(moves, "needs subclasses of Move as its commands")

@@ -1,14 +1,13 @@
 """The exact meld solver: the arrangement of a hand that leaves the fewest points.
 
-Wilds are interchangeable, so only their number matters. The natural cards are sorted by rank, and the
-lowest one left is either unmelded or the lowest of a meld. Only melds of up to five cards are tried, since
-a longer one splits into such. What is best for a set of cards and a number of wilds is remembered.
+Wilds are interchangeable, so only their number matters. The search works up through the ranks: either a card
+of the lowest rank left starts a run, or all that remain of that rank make one set or stay unmelded. Only runs
+of up to five cards are tried, since a longer one splits into such. The best for each remainder is remembered.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
 from typing import Any
 
 from tablecast.games.threes.cards import CARDS, RANKS, faces
@@ -67,47 +66,50 @@ class _Search:
         self.naturals = [card for card in cards if CARDS[card].rank != wild]
         self.everything = (1 << len(self.naturals)) - 1
         self.ranks = [CARDS[card].rank for card in self.naturals]
-        self.suits = [CARDS[card].suit for card in self.naturals]
-        self.melds = [self._melds_from(place) for place in range(len(self.naturals))]
-        # (cards, wilds) -> the fewest points, and the meld and wilds that the lowest card then takes
+        self.of_rank = dict.fromkeys(self.ranks, 0)
+        copies: dict[tuple[int, str], int] = {}
+        for place, card in enumerate(CARDS[index] for index in self.naturals):
+            self.of_rank[card.rank] |= 1 << place
+            copies[card.rank, card.suit] = copies.get((card.rank, card.suit), 0) | 1 << place
+        # By rank, for each suit that could start a run there: the copies of that card and of the next four.
+        self.ladders: dict[int, list[list[int]]] = {rank: [] for rank in self.ranks}
+        for rank, suit in copies:
+            ladder = [copies.get((rank + step, suit), 0) for step in range(_LONGEST)]
+            if sum(map(bool, ladder)) >= max(2, SHORTEST - len(self.wilds)):
+                self.ladders[rank].append(ladder)
+        # (cards, wilds) -> the fewest points, and the first meld (0 for none) with the wilds that it takes
         self.known: dict[tuple[int, int], tuple[int, int, int]] = {}
 
-    def _melds_from(self, low: int) -> list[tuple[int, int]]:
-        """Each meld whose lowest natural card is this one, with the wilds that it needs."""
-        melds = [meld for meld in (*self._sets(low), *self._runs(low)) if meld[1] <= len(self.wilds)]
-        return sorted(melds, key=lambda meld: (meld[1], -meld[0].bit_count()))
+    def _runs(self, cards: int, rank: int) -> Iterator[tuple[int, int]]:
+        """The runs whose lowest natural card has this rank, longest first, with the wilds that each needs."""
+        for ladder in self.ladders[rank]:
+            # Copies of a card are interchangeable, so a run takes the first that is left.
+            first, *higher = ((left := cards & copies) & -left for copies in ladder)
+            runs = [(first, SHORTEST - 1)] if first else []
+            for span, card in enumerate(higher, 2):
+                if card:
+                    runs += [(run | card, max(span, SHORTEST) - run.bit_count() - 1) for run, _ in runs]
+            yield from reversed(runs[1:])
 
-    def _sets(self, low: int) -> Iterator[tuple[int, int]]:
-        same = [
-            1 << place for place in range(low + 1, len(self.ranks)) if self.ranks[place] == self.ranks[low]
-        ]
-        for more in range(min(len(same), _LONGEST - 1) + 1):
-            for others in combinations(same, more):
-                yield 1 << low | sum(others), max(0, SHORTEST - 1 - more)
-
-    def _runs(self, low: int) -> Iterator[tuple[int, int]]:
-        runs = [(1 << low, 1)]  # with the number of ranks that each spans
-        for place in range(low + 1, len(self.ranks)):
-            span = self.ranks[place] - self.ranks[low] + 1
-            if span > _LONGEST:
-                break
-            if self.suits[place] == self.suits[low]:
-                runs += [(run | 1 << place, span) for run, shorter in runs if shorter < span]
-        for run, span in runs[1:]:
-            yield run, max(span, SHORTEST) - run.bit_count()
+    def _lowest(self, cards: int) -> tuple[int, int]:
+        """The lowest rank among the cards, and those of them that have it."""
+        rank = self.ranks[(cards & -cards).bit_length() - 1]
+        return rank, cards & self.of_rank[rank]
 
     def _fewest(self, cards: int, wilds: int) -> int:
         if not cards:
             return 0
         if best := self.known.get((cards, wilds)):
             return best[0]
-        low = _lowest(cards)
-        best = (self.ranks[low] + self._fewest(cards ^ 1 << low, wilds), 0, 0)
-        for meld, needed in self.melds[low]:
-            if needed > wilds or not best[0]:
-                break
-            if meld & cards == meld and (points := self._fewest(cards ^ meld, wilds - needed)) < best[0]:
-                best = (points, meld, needed)
+        rank, same = self._lowest(cards)
+        best = (rank * same.bit_count() + self._fewest(cards ^ same, wilds), 0, 0)
+        for meld, needed in ((same, max(0, SHORTEST - same.bit_count())), *self._runs(cards, rank)):
+            if needed <= wilds:
+                points = self._fewest(cards ^ meld, wilds - needed)
+                if points < best[0]:
+                    best = (points, meld, needed)
+                if not points:
+                    break
         self.known[cards, wilds] = best
         return best[0]
 
@@ -118,13 +120,13 @@ class _Search:
         rest: list[int] = []
         while cards:
             _, meld, needed = self.known[cards, len(spare)]
+            taken = meld or self._lowest(cards)[1]
+            naturals = [card for place, card in enumerate(self.naturals) if taken >> place & 1]
             if meld:
-                naturals = [card for place, card in enumerate(self.naturals) if meld >> place & 1]
                 melds.append((naturals, [spare.pop() for _ in range(needed)]))
             else:
-                meld = 1 << _lowest(cards)
-                rest.append(self.naturals[_lowest(cards)])
-            cards ^= meld
+                rest += naturals
+            cards ^= taken
         # Spare wilds fit on any meld, so they cost points only where the hand has none.
         if len(spare) >= SHORTEST:
             melds.append(([], spare))
@@ -134,10 +136,6 @@ class _Search:
             rest += spare
             points += self.wild * len(spare)
         return Arrangement(tuple(_in_order(*meld) for meld in melds), tuple(rest), points)
-
-
-def _lowest(cards: int) -> int:
-    return (cards & -cards).bit_length() - 1
 
 
 def _in_order(naturals: list[int], wilds: list[int]) -> tuple[int, ...]:
