@@ -5,7 +5,6 @@ import inspect
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import is_dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -86,7 +85,7 @@ def _checked(game: object, origin: str) -> type[Game]:
         raise Problem(f"The options of {origin} must be a subclass of tablecast.Options.")
     if taken := {move.command for move in game.commands} & {*COMMANDS, *HOST_STEPS}:
         raise Problem(f"{origin} has a move with a name that the host uses: {', '.join(sorted(taken))}.")
-    rules: type[Game] = game
-    if not is_dataclass(game):
+    # The host keeps the old position to go back to when a commit fails.
+    if not getattr(getattr(game, "__dataclass_params__", None), "frozen", False):
         raise Problem(f"{origin} must be a frozen dataclass.")
-    return rules
+    return game

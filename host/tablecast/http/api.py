@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from tablecast.accounts import Accounts, Admission
 from tablecast.core.records import record, score_sheet
-from tablecast.link.interface import Link
+from tablecast.link.interface import Link, LoginTaken
 from tablecast.runtime.figures import Figures
 from tablecast.store.interface import Store, StoredGame, Unavailable
 
@@ -64,7 +64,10 @@ def add_api(app: web.Application, service: Service) -> None:
                 return _json({"error": 'Send a JSON object with the strings "id" and "secret".'}, 400)
         if _STATUS[admission] >= 400:
             return _json({"error": admission.value}, _STATUS[admission])
-        await service.link.register(session_id, secret)
+        try:
+            await service.link.register(session_id, secret)
+        except LoginTaken:
+            return _json({"error": Admission.TAKEN.value}, 409)
         return _json({"id": session_id}, _STATUS[admission])
 
     async def ended_game(request: web.Request) -> StoredGame:

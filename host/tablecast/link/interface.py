@@ -7,6 +7,10 @@ from typing import Protocol
 from tablecast.core.views import Publication
 
 
+class LoginTaken(Exception):
+    """The broker has a user of that name that is not one of ours."""
+
+
 class Listener(Protocol):
     """The host. Every call is made on its event loop."""
 
@@ -38,7 +42,7 @@ class Link(ABC):
 
     @abstractmethod
     async def register(self, session_id: str, secret: str) -> None:
-        """Lets an account that the store has accepted log in at the broker. Raises Unavailable."""
+        """Lets an account that the store has accepted log in. Raises Unavailable or LoginTaken."""
 
     @property
     @abstractmethod

@@ -26,11 +26,14 @@ class Loader:
         """Loads every room that is not dormant, and opens the house table if this is the first start."""
         world, batch = self._world, Batch()
         world.dormant.update(await self._store.dormant_codes())
-        for stored in await self._store.live_rooms():
-            if not self._open(
-                stored,
-                lambda room: self._engine.restore(upkeep.resumed(room, world.policy, self._engine.now())),
-            ):
+
+        def resume(room: Room) -> None:
+            self._engine.restore(upkeep.resumed(room, world.policy, self._engine.now()))
+
+        for count, stored in enumerate(await self._store.live_rooms()):
+            if count % 100 == 99:
+                await asyncio.sleep(0)  # a lease is renewed on this loop
+            if not self._open(stored, resume):
                 if stored.code == HOUSE:
                     raise Problem(
                         f"Cannot open the house table in {self._store.location}: {world.unplayable[HOUSE]}"

@@ -92,6 +92,9 @@ class Store(ABC):
     async def acquire(self) -> None:
         """Returns once this process is the only active host. It waits while another is."""
 
+    async def release(self) -> None:  # noqa: B027
+        """Lets a standby take over, if there can be one. Then `check` raises Deposed until `acquire`."""
+
     @abstractmethod
     def check(self) -> None:
         """Raises Deposed unless this host is still the active one. It does no I/O."""
