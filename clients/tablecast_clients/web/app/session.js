@@ -2,7 +2,7 @@
 
 import { Link } from "../net/link.js";
 import { Outbox } from "../net/outbox.js";
-import { redraw } from "../ui/redraw.js";
+import { redraw, redrawIn } from "../ui/redraw.js";
 import { toast } from "../ui/toast.js";
 import { feed } from "./feed.js";
 import { keepIdentity } from "./identity.js";
@@ -20,6 +20,7 @@ class Session {
   outbox = null;
   link = /** @type {Link} */ (/** @type {unknown} */ (null));
   #room = "";
+  #leaving = false;
   #greetedAt = 0;
 
   /** Connects as that player, or as an observer. @param {Identity | null} me */
@@ -79,6 +80,7 @@ class Session {
    * @returns {Promise<Reply>}
    */
   async send(command, message, guard) {
+    this.#leaving ||= command === "LEAVE";
     redraw();
     return this.outbox?.send({ command, message, ...guard }) ?? { ok: false };
   }
@@ -96,6 +98,8 @@ class Session {
     const room = this.attendance?.room ?? "";
     if (room !== this.#room) {
       if (this.#room && route().code === this.#room) go(room ? `/r/${room}` : "/", true);
+      if (this.#room && !room && !this.#leaving) toast("You are no longer in that room.");
+      this.#leaving = false;
       this.#room = room;
       feed.listenIn(room);
     }
@@ -103,11 +107,13 @@ class Session {
     const shown = this.topics.json(`rooms/${room}`);
     const seat = shown?.players.find((player) => player.playerID === this.me?.id && player.kind === "human");
     // On an external broker, the Will of any one of my connections marks me away.
-    if (seat && !seat.present) setTimeout(() => this.#greet(), this.#greetedAt + HELLO_EVERY_MS - Date.now());
+    if (!seat || seat.present) return;
+    const wait = this.#greetedAt + HELLO_EVERY_MS - Date.now();
+    if (wait > 0) redrawIn(wait);
+    else this.#greet();
   }
 
-  #greet(now = false) {
-    if (!now && Date.now() < this.#greetedAt + HELLO_EVERY_MS) return;
+  #greet() {
     this.#greetedAt = Date.now();
     if (!this.outbox?.commands.some(({ command }) => command === "HELLO")) this.send("HELLO");
   }
@@ -116,7 +122,7 @@ class Session {
     if (!this.me) return;
     keepIdentity(this.me); // only now, so that a mistyped login never replaces one that works
     this.outbox?.flush();
-    this.#greet(true);
+    this.#greet();
   }
 
   /** @param {string} text @param {boolean} again */
@@ -136,11 +142,15 @@ class Session {
   }
 
   /** @param {Reply} reply @param {Command} sent */
-  #settled(reply, { command }) {
+  #settled(reply, { command, message }) {
     if (!this.me) return;
     if (reply.error)
       toast(reply.error.code === "stale" ? "Too late: the game had moved on." : reply.error.message, "problem");
     if (reply.ok && command === "HELLO" && reply.name) this.#hearName(this.me, reply.name);
+    if (!reply.ok && command === "HELLO" && message) {
+      this.me.name = ""; // the host would not have it, so go back to the one that it has
+      this.#greet();
+    }
     if (reply.ok && ENTERING.includes(command)) go(`/r/${reply.room}`);
     redraw();
   }

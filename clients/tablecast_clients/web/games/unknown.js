@@ -1,7 +1,7 @@
 // Any other game: its topics laid out as they come, and a button for each move that the host lists.
 
 import { session } from "../app/session.js";
-import { button, panel } from "../ui/controls.js";
+import { button, firstTap, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { inWords } from "../ui/words.js";
 import { ruleList } from "./pieces.js";
@@ -47,7 +47,9 @@ function shown(value) {
         row.map((cell) => h("td", null, inline(cell))),
       ),
     );
-    return h("table.grid", { vars: { columns: grid[0].length } }, h("tbody", null, rows));
+    // A move on a flat board is likely to name a cell by its place.
+    const props = { vars: { columns: grid[0].length }, class: { numbered: grid !== value } };
+    return h("table.grid", props, h("tbody", null, rows));
   }
   return (Array.isArray(value) ? value : [value]).map((item) => h("span.token", null, inline(item)));
 }
@@ -91,7 +93,10 @@ export const unknown = {
     /** @type {Command[]} */
     const listed = view.own("moves")?.moves ?? [];
     const buttons = listed.map((move) =>
-      button(view.moves.length > 0 && view.action(move), `${inWords(move.command)} ${inline(move.message)}`.trim()),
+      button(
+        view.moves.length > 0 && firstTap(view.action(move)),
+        `${inWords(move.command)} ${inline(move.message)}`.trim(),
+      ),
     );
     return [
       buttons.length > 0 && h("div.moves", { role: "group", "aria-label": "Your moves", "data-arrows": true }, buttons),

@@ -132,7 +132,7 @@ export class Link {
         closed: (returnCode) => {
           this.#connection = null;
           if (!LOGIN_REFUSED.includes(returnCode)) return this.#lost();
-          if (!register) return this.#refused();
+          if (!register || !login) return this.#refused();
           this.#registered = false; // an external broker has forgotten the login, or has yet to hear of it
           this.#lost();
         },

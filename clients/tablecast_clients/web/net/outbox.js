@@ -19,7 +19,7 @@ export class Outbox {
   #timer = 0;
   /** @type {Letter[]} */
   #letters;
-  /** @type {Map<string, (reply: Reply) => void>} */
+  /** @type {Map<string, ((reply: Reply) => void)[]>} */
   #waiting = new Map();
 
   /**
@@ -43,16 +43,16 @@ export class Outbox {
     return this.#letters.length > 0 && Date.now() - this.#letters[0].at >= RESEND_MS;
   }
 
-  /** @param {Command} command @returns {Promise<Reply>} Not ok, and with no error, for a double tap. */
+  /** @param {Command} command @returns {Promise<Reply>} */
   send(command) {
-    if (JSON.stringify(this.#letters.at(-1)?.command) === JSON.stringify(command)) {
-      return Promise.resolve({ ok: false });
-    }
-    const id = randomHex(9);
-    this.#letters.push({ id, command, at: Date.now() });
-    tabStorage.write(this.#key, this.#letters);
+    const last = this.#letters.at(-1);
+    const impatient = last && JSON.stringify(last.command) === JSON.stringify(command);
+    const id = impatient ? last.id : randomHex(9);
     return new Promise((resolve) => {
-      this.#waiting.set(id, resolve);
+      this.#waiting.set(id, [...(this.#waiting.get(id) ?? []), resolve]);
+      if (impatient) return; // the same tap again shares the first one's answer
+      this.#letters.push({ id, command, at: Date.now() });
+      tabStorage.write(this.#key, this.#letters);
       if (this.#letters.length === 1) this.flush();
     });
   }
@@ -77,7 +77,7 @@ export class Outbox {
     tabStorage.write(this.#key, this.#letters);
     this.flush();
     this.#settled(reply, letter.command);
-    this.#waiting.get(letter.id)?.(reply);
+    for (const resolve of this.#waiting.get(letter.id) ?? []) resolve(reply);
     this.#waiting.delete(letter.id);
   }
 

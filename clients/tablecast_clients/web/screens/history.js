@@ -18,9 +18,10 @@ export function openHistory() {
   let more = false;
 
   async function load() {
-    const reply = await session.send("HISTORY", { limit: PAGE, before: games?.at(-1)?.gameID });
+    const known = games ?? [];
+    const reply = await session.send("HISTORY", { limit: PAGE, before: known.at(-1)?.gameID });
     if (!reply.ok) return;
-    games = [...(games ?? []), ...reply.games];
+    games = [...known, ...reply.games];
     more = reply.games.length === PAGE;
     redraw();
   }

@@ -37,7 +37,7 @@ export function invitation({ room }) {
       h(
         "ul.guests",
         null,
-        room.players.map((player) => h("li", null, avatar(player), named(player.name))),
+        room.players.map((player, seat) => h("li", null, avatar(player, seat), named(player.name))),
       ),
       form(
         "stack",

@@ -57,10 +57,7 @@ function returnLink() {
   );
 }
 
-function nameForm() {
-  const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => session.rename(target.value.trim());
-  return form("inline", ({ player }) => session.rename(player), nameField({ onchange }));
-}
+const nameForm = () => form("inline", ({ player }) => session.rename(player), nameField());
 
 function codeForm() {
   const open = (/** @type {Record<string, string>} */ values) => {

@@ -1,7 +1,7 @@
 // The list of seats, with what the owner can do to them.
 
 import { session } from "../app/session.js";
-import { avatar, button, field, form, iconButton, named } from "../ui/controls.js";
+import { avatar, button, field, firstTap, form, iconButton, named } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { redraw } from "../ui/redraw.js";
@@ -54,7 +54,7 @@ function ownerControls({ room, me }, { playerID, name, kind }, seat) {
     null,
     waiting && seat > 0 && iconButton(() => moveUp(room, seat), "up", `Move ${name} up`),
     playerID !== me && kind === "human" && iconButton(handOver, "crown", `Hand the room to ${name}`),
-    removable && iconButton(waiting && kind !== "human" ? kick : confirmKick, "close", `Remove ${name}`),
+    removable && iconButton(waiting && kind !== "human" ? firstTap(kick) : confirmKick, "close", `Remove ${name}`),
   );
 }
 
@@ -75,7 +75,7 @@ export function playerList(view) {
             "data-fly": waiting && `seat ${player.playerID}`,
             class: { away: player.kind === "human" && !player.present },
           },
-          avatar(player),
+          avatar(player, room.players.indexOf(player)),
           h(
             "div.grow",
             null,

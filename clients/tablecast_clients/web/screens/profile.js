@@ -15,8 +15,7 @@ const THEMES = [
   ["dark", "Dark"],
 ];
 
-/** @param {import("../ui/dom.js").Props} [more] */
-export const nameField = (more) =>
+export const nameField = () =>
   field("Your name", {
     name: "player",
     value: session.me?.name,
@@ -24,16 +23,19 @@ export const nameField = (more) =>
     maxlength: 40,
     autocomplete: "nickname",
     onfocus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
-    ...more,
+    onchange: (/** @type {{target: HTMLInputElement}} */ { target }) => session.rename(target.value.trim()),
+    patched(/** @type {HTMLInputElement} */ input) {
+      if (input !== document.activeElement) input.value = session.me?.name ?? "";
+    },
   });
 
 export function profileButton() {
-  const { id = "", name = "" } = session.me ?? {};
+  const name = session.me?.name ?? "";
   return pressable(
     "profile",
     openProfile,
     { "aria-label": `${name}: name and settings` },
-    avatar({ playerID: id, name }),
+    avatar({ name }),
     named(name),
   );
 }

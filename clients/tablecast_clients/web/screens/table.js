@@ -43,7 +43,7 @@ function seats(view) {
     return h(
       "li.seat",
       { key: playerID, "data-spot": `seat ${playerID}`, "aria-current": inTurn, class: { away } },
-      avatar(player),
+      avatar(player, view.room.players.indexOf(player)),
       h(
         "div.grow",
         null,
@@ -59,7 +59,7 @@ function seats(view) {
   };
   return h(
     "ol.seats",
-    { "aria-label": "Players", vars: { seats: view.room.players.length } },
+    { "aria-label": "Players", class: { crowded: view.room.players.length > 2 } },
     view.room.players.map(seat),
   );
 }

@@ -5,7 +5,7 @@ import { icon } from "./icons.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./dom.js").Props} Props */
-/** @typedef {(() => unknown) | false | null | undefined} Action */
+/** @typedef {((event?: MouseEvent) => unknown) | false | null | undefined} Action */
 
 /**
  * Without an action it is disabled, but keeps the keyboard's focus for the next turn.
@@ -13,6 +13,12 @@ import { icon } from "./icons.js";
  */
 export const pressable = (classes, action, props, ...content) =>
   h(`button.${classes}`, { type: "button", onclick: action, "aria-disabled": action ? null : true, ...props }, content);
+
+/**
+ * Ignores the second half of a double tap, for a control that another takes the place of at once.
+ * @param {Action} action @returns {Action}
+ */
+export const firstTap = (action) => action && ((event) => (event?.detail ?? 0) > 1 || action());
 
 /** @param {Action} action @param {...Child} content */
 export const button = (action, ...content) => pressable("button", action, null, content);
@@ -83,9 +89,11 @@ export const spoken = (...content) => h("span.spoken", null, content);
 /** A name, kept from reordering the text around it when it runs right to left. @param {string} name */
 export const named = (name) => h("bdi.name", null, name);
 
-/** @param {{playerID: string, name: string, kind?: string}} player */
-export function avatar({ playerID, name, kind }) {
-  const hue = [...playerID].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0) * 47) % 360, 7);
+/** A colour for each seat, far from its neighbours'. @param {number} seat */
+export const hueOf = (seat) => (205 + seat * 137) % 360;
+
+/** @param {{name: string, kind?: string}} player */
+export function avatar({ name, kind }, seat = 0) {
   const face = kind === "bot" ? icon("bot") : [...name][0]?.toUpperCase();
-  return h("span.avatar", { vars: { hue }, "aria-hidden": true }, face);
+  return h("span.avatar", { vars: { hue: hueOf(seat) }, "aria-hidden": true }, face);
 }

@@ -101,9 +101,10 @@ function patch(old, { node, tag, text, props, children }, hooks) {
   if (props.patched) hooks.push(() => props.patched(node));
 }
 
-/** @param {any} node @param {string} name @param {unknown} value */
+/** @param {any} node @param {string} name @param {any} value */
 function setProp(node, name, value) {
-  if (name.startsWith("on")) node[name] = value || null;
+  // A listener's result is dropped: `false` would cancel the event.
+  if (name.startsWith("on")) node[name] = value ? (/** @type {Event} */ event) => void value(event) : null;
   else if (value == null || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
   else node.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
 }

@@ -16,7 +16,9 @@ export function redraw() {
   timer ||= setTimeout(redrawNow, pause);
 }
 
-/** For the answer to a tap, which must be on screen before the next tap. */
+// The answer to a tap must be on screen before the next tap.
+for (const type of ["click", "submit"]) addEventListener(type, () => timer && redrawNow());
+
 export function redrawNow() {
   clearTimeout(timer);
   timer = 0;

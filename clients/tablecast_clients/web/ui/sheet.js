@@ -44,8 +44,11 @@ export function overlays() {
     key,
     "aria-labelledby": "sheet-title",
     mounted: (/** @type {HTMLDialogElement} */ dialog) => dialog.showModal(),
-    onclose: () => void dismiss(),
-    onmousedown: (/** @type {Event} */ { target, currentTarget }) => void (target === currentTarget && dismiss()),
+    onclose: dismiss,
+    // A tap beside it closes it, but not the second half of the double tap that opened it.
+    onmousedown(/** @type {MouseEvent} */ { target, currentTarget, detail }) {
+      if (target === currentTarget && detail < 2) dismiss();
+    },
   };
   return h(
     "dialog.sheet",

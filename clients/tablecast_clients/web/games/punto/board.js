@@ -1,6 +1,6 @@
 // Punto's cards, and the part of the table that is in use.
 
-import { pressable } from "../../ui/controls.js";
+import { firstTap, pressable } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 
 export const LIMIT = 6;
@@ -74,7 +74,7 @@ export function board(position, { play, last, line = [], live }) {
       props,
       label && tile(label, { key: label, "aria-label": about, ...flight }),
       action &&
-        pressable("place", action, {
+        pressable("place", firstTap(action), {
           "aria-label": `Play at ${where}${label ? `, covering ${cardName(label)}` : ""}`,
           "data-cell": `${x},${y}`,
         }),

@@ -44,7 +44,7 @@ function heading(view) {
         "small",
         null,
         round?.neutral && [colourMark(round.neutral), " neutral · "],
-        `${width} × ${height} of ${LIMIT} × ${LIMIT}`,
+        `${width ? `${width} × ${height} of` : "Up to"} ${LIMIT} × ${LIMIT}`,
       ),
     ),
   );

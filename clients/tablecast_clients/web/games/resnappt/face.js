@@ -1,4 +1,4 @@
-import { pressable, spoken } from "../../ui/controls.js";
+import { firstTap, pressable, spoken } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { counted } from "../../ui/words.js";
 import { deck, ruleList, signed, spot } from "../pieces.js";
@@ -83,7 +83,7 @@ function explained({ effect, rune }) {
 function heldCard(view, card, place) {
   const top = view.topic("pile/score");
   const points = top ? wouldEarn(card, top, view.topic("pile/effect") ?? []) : 0;
-  const play = (/** @type {string} */ pile) => view.move("PLAY", { card: card.index, pile });
+  const play = (/** @type {string} */ pile) => firstTap(view.move("PLAY", { card: card.index, pile }));
   const outcome = points ? `Score ${signed(points)}` : "No match";
   return h(
     "li",
@@ -169,7 +169,7 @@ export const resnappt = {
       view.me &&
       pressable(
         "button",
-        view.move("PASS"),
+        firstTap(view.move("PASS")),
         { "aria-keyshortcuts": "P" },
         "Pass",
         h("kbd", { "aria-hidden": true }, "P"),

@@ -64,7 +64,7 @@ export const wildCard = (wild) =>
 export const laidOut = ({ melds, rest }, wild) =>
   h(
     "div.laid-out",
-    null,
+    { class: { many: wild > 5 } },
     [...melds, rest].map(
       (cards, place) =>
         cards.length > 0 &&

@@ -1,9 +1,18 @@
 // The sheet that enters one player's round: as points, or as the hand for the host to score.
 
 import { session } from "../../app/session.js";
-import { checkbox, field, form, pressable, primaryButton, segments, submitButton } from "../../ui/controls.js";
+import {
+  checkbox,
+  field,
+  firstTap,
+  form,
+  pressable,
+  primaryButton,
+  segments,
+  submitButton,
+} from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
-import { redrawNow } from "../../ui/redraw.js";
+import { redraw } from "../../ui/redraw.js";
 import { closeSheet, openSheet } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
 import { counted, isolated } from "../../ui/words.js";
@@ -28,7 +37,7 @@ export function openEntry(room, row, round) {
   /** @param {Partial<typeof draft>} changes */
   function change(changes) {
     Object.assign(draft, changes);
-    redrawNow();
+    redraw();
   }
 
   /** @param {object} result */
@@ -63,7 +72,7 @@ export function openEntry(room, row, round) {
         pages[draft.page].map((points) =>
           pressable(
             "key",
-            () => savePoints(points),
+            firstTap(() => savePoints(points)),
             { class: { zero: points === 0 }, "aria-current": points === before },
             points,
           ),

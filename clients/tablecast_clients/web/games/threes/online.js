@@ -2,7 +2,7 @@
 
 import { button, named, panel, pressable, primaryButton, spoken } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
-import { redrawNow } from "../../ui/redraw.js";
+import { redraw } from "../../ui/redraw.js";
 import { counted } from "../../ui/words.js";
 import { deck, spot } from "../pieces.js";
 import { cardName, laidOut, playingCard, wildCard } from "./cards.js";
@@ -84,7 +84,7 @@ function hand(view) {
     const raised = chosenCard(view) === card;
     const choose = () => {
       chosen = { seq: view.own("moves").seq, index: card.index ?? -1 };
-      redrawNow();
+      redraw();
     };
     const fresh = drawn && heldBefore.size > 0 && !heldBefore.has(card.index);
     return pressable(
@@ -107,7 +107,7 @@ function hand(view) {
     );
   return h(
     "section.threes-hand",
-    { "aria-label": "Your hand", "data-arrows": true, class: { many: cards.length > 7 } },
+    { "aria-label": "Your hand", "data-arrows": true, class: { many: view.topic("round")?.cards > 5 } },
     groups.map((meld) => group(meld, "Meld", true)),
     group(rest, `Left over: ${counted(points, "point")}`, false),
   );

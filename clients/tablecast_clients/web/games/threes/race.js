@@ -1,6 +1,6 @@
 // A chart of the running totals. Each line ends in its player's name, so none is told by colour alone.
 
-import { panel } from "../../ui/controls.js";
+import { hueOf, panel } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { CUT_BONUS } from "./common.js";
 
@@ -36,7 +36,7 @@ const shortened = (name) =>
 
 /** @param {ThreesScore[]} rows */
 export function race(rows) {
-  const lines = rows.filter((row) => !row.retired).map((row) => ({ name: row.name, sums: totals(row) }));
+  const lines = rows.flatMap((row, seat) => (row.retired ? [] : { name: row.name, seat, sums: totals(row) }));
   const rounds = Math.max(0, ...lines.map(({ sums }) => sums.length - 1));
   if (!rounds) return null;
   const all = lines.flatMap(({ sums }) => sums);
@@ -61,15 +61,15 @@ export function race(rows) {
       Array.from({ length: rounds }, (_, place) =>
         h("text.scale", { x: x(place + 1), y: BOX.height - 6, "text-anchor": "middle" }, place + 1),
       ),
-      lines.map(({ name, sums }, seat) => {
+      lines.map(({ name, seat, sums }, line) => {
         const [endX, endY] = [x(sums.length - 1), y(sums[sums.length - 1])];
         return h(
           "g",
-          { vars: { hue: (160 + seat * 137) % 360 } },
+          { vars: { hue: hueOf(seat) } },
           h("polyline", { points: sums.map((total, round) => `${x(round)},${y(total)}`).join(" ") }),
-          h("path.leader", { d: `M${endX} ${endY}L${BOX.right + 10} ${labels[seat]}` }),
+          h("path.leader", { d: `M${endX} ${endY}L${BOX.right + 10} ${labels[line]}` }),
           h("circle", { cx: endX, cy: endY, r: 3.5 }),
-          h("text", { x: BOX.right + 12, y: labels[seat] + 4 }, `${sums.at(-1)} ${shortened(name)}`),
+          h("text", { x: BOX.right + 12, y: labels[line] + 4 }, `${sums.at(-1)} ${shortened(name)}`),
         );
       }),
     ),

@@ -33,7 +33,7 @@ function thisRound(view, { number }) {
     const leads = row.score === lowest && rows.some(({ score }) => score > lowest);
     const blank = view.me ? [icon("plus"), spoken("Enter points")] : "·";
     const content = [
-      avatar(row),
+      avatar(row, view.scoreboard.indexOf(row)),
       h(
         "span.grow",
         null,
