@@ -14,6 +14,7 @@ from tablecast_broker.hub import Hub
 from tablecast_broker.interface import Hooks, Limits
 from tablecast_broker.outbox import Pump
 from tablecast_broker.overrides import Engine
+from tablecast_broker.pace import Floods
 from tablecast_broker.sockets import CLOSE_SECONDS, Socket, TcpSocket, WebSocket
 
 LISTEN_BACKLOG = 1024
@@ -29,6 +30,7 @@ class Broker:
         self._limits = limits
         self._hub = Hub(hooks, limits, kept)
         self._pump = Pump()
+        self._floods = Floods()
         self._engine: Engine | None = None
         self._servers: list[asyncio.Server] = []
         self._clients: set[Client] = set()
@@ -108,7 +110,7 @@ class Broker:
         if self._engine is None or self._hub.stopping:
             socket.close()
             return
-        client = Client(socket, self._limits, self._pump)
+        client = Client(socket, self._limits, self._pump, self._floods)
         self._clients.add(client)
         try:
             await self._engine.serve(client)

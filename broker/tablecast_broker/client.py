@@ -13,9 +13,9 @@ from tablecast_broker.decoding import V5, V311, Connect, Will
 from tablecast_broker.framing import Framer, Reason, Refusal
 from tablecast_broker.interface import Limits
 from tablecast_broker.outbox import Outbox, Pump
+from tablecast_broker.pace import Floods, Pace
 from tablecast_broker.sockets import CLOSE_SECONDS, Socket
 
-PACKETS_A_TURN = 32  # then a client that floods yields to the others
 MAX_UNRELEASED = 1024
 
 _PUBACK, _PUBREC = b"\x40\x02", b"\x50\x02"
@@ -25,7 +25,7 @@ _last_logged: dict[Reason, float] = {}
 
 
 class Client:
-    def __init__(self, socket: Socket, limits: Limits, pump: Pump) -> None:
+    def __init__(self, socket: Socket, limits: Limits, pump: Pump, floods: Floods) -> None:
         self.socket = socket
         self.address = socket.address
         self.outbox = Outbox(socket, pump, limits.max_unsent_bytes)
@@ -46,8 +46,8 @@ class Client:
         self._limits = limits
         self._framer = Framer(limits.max_packet_bytes)
         self._writable: bytes | None = None
-        self._turn = 0
-        self._heard = time.monotonic()
+        self._heard = self._began = time.monotonic()  # the last packet, and the present step of work
+        self._pace = Pace(floods)
         self._timer: asyncio.TimerHandle | None = None
 
     async def read_connect(self) -> Connect | None:
@@ -73,28 +73,28 @@ class Client:
         if connect.will and connect.will.topic == self.command_topic:
             self.will = connect.will
         self.outbox.send(connack)
+        self._heard = self._began = time.monotonic()
         if connect.keep_alive:
-            self._heard = time.monotonic()
             self._watch(1.5 * connect.keep_alive, "Nothing came in 1.5 times the keep-alive.")
 
     async def read(self, command: Callable[["Client", bytes], None]) -> bytes | None:
         """The next packet that is not a PUBLISH, or None at the end. Those take the short way, right here."""
         while True:
-            self._turn += 1
-            if self._turn > PACKETS_A_TURN:
-                self._turn = 0
-                await asyncio.sleep(0)
+            began, self._began = self._began, time.monotonic()
+            if (rest := self._pace.charge(self._began - began, self._began)) is not None:
+                await asyncio.sleep(rest)
+                self._began = time.monotonic()
             packet = self._framer.take()
             if packet is None:
                 data = await self.socket.receive()
                 if data is None:
                     return None
+                idle_from, self._began = self._began, time.monotonic()
+                self._pace.earn(self._began - idle_from)
                 self._framer.feed(data)
                 continue
-            self._heard = time.monotonic()
-            self._turn += len(packet) // 256  # a long packet costs more
+            self._heard = self._began
             if packet[0] >> 4 != PUBLISH:
-                self._turn += PACKETS_A_TURN // 4  # and so does the way through amqtt
                 return packet
             topic, qos, packet_id, payload = decoding.read_publish(self.version, packet)
             permitted = topic == self._writable

@@ -12,6 +12,7 @@ from tablecast_broker.interface import Limits
 # A message's forms. A subscription wants one, so each is encoded at most once for all its readers.
 PLAIN, PLAIN5, FLAGGED5 = range(3)
 
+_SHORT_LENGTHS = [encode_length(length) for length in range(4096)]
 _RETURN_CODES = {
     Reason.UNSUPPORTED_PROTOCOL_VERSION: connack.UNACCEPTABLE_PROTOCOL_VERSION,
     Reason.CLIENT_ID_NOT_VALID: connack.IDENTIFIER_REJECTED,
@@ -29,8 +30,11 @@ def encode_topic(topic: str) -> bytes:
 
 def publish(topic: bytes, payload: bytes, version5: bool, retain: bool) -> bytes:
     """A PUBLISH at QoS 0, on a topic from `encode_topic`."""
-    length = encode_length(len(topic) + version5 + len(payload))
-    return b"".join((b"\x31" if retain else b"\x30", length, topic, b"\0" if version5 else b"", payload))
+    if version5:
+        topic += b"\0"  # no properties
+    length = len(topic) + len(payload)
+    prefix = _SHORT_LENGTHS[length] if length < len(_SHORT_LENGTHS) else encode_length(length)
+    return b"".join((b"\x31" if retain else b"\x30", prefix, topic, payload))
 
 
 def accept(version: int, connect: Connect, client_id: str, resumed: bool, limits: Limits) -> bytes:

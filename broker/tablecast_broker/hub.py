@@ -17,8 +17,13 @@ from tablecast_broker.kept import Kept, client_key
 from tablecast_broker.retained import Retained
 from tablecast_broker.router import Router
 
+MAX_WAITING_LOGINS = 10_000  # they outlast their sockets, so a slow store could gather them without end
+
 _REFUSALS = {
-    Login.BAD_CREDENTIALS: (Reason.BAD_USER_NAME_OR_PASSWORD, "The session id or its secret is wrong."),
+    Login.BAD_CREDENTIALS: (
+        Reason.BAD_USER_NAME_OR_PASSWORD,
+        "The session id is not valid or has another secret, or the secret is under 16 bytes.",
+    ),
     Login.NOT_AUTHORIZED: (Reason.NOT_AUTHORIZED, "This session is not admitted here."),
     Login.RATE_LIMITED: (
         Reason.CONNECTION_RATE_EXCEEDED,
@@ -37,6 +42,7 @@ class Hub:
         self.stopping = False
         self._hooks = hooks
         self._limits = limits
+        self._waiting_logins = 0
         self._router: Router[Client] = Router()
         self._retained = Retained()
         self._users: dict[str, set[Client]] = {}
@@ -48,14 +54,9 @@ class Hub:
 
     async def log_in(self, client: Client, connect: Connect) -> None:
         """Makes way for the client, or raises a Refusal having touched nothing."""
-        if connect.username:
-            try:
-                login = await self._hooks.authenticate(connect.username, connect.password, client.address)
-            except Exception:
-                log.exception("A login could not be checked.")
-                login = Login.UNAVAILABLE
-            if login is not Login.ACCEPTED:
-                raise Refusal(*_REFUSALS[login])
+        login = await self._authenticate(client, connect) if connect.username else Login.ACCEPTED
+        if login is not Login.ACCEPTED:
+            raise Refusal(*_REFUSALS[login])
         if self.stopping:
             raise Refusal(Reason.SERVER_UNAVAILABLE, "The server is stopping.")
         client.log_in(connect)
@@ -69,6 +70,18 @@ class Hub:
                 refusal = Refusal(Reason.SESSION_TAKEN_OVER, "Another connection took this client id.")
                 older.close(refusal, patience=0.1)
                 await asyncio.shield(older.left)
+
+    async def _authenticate(self, client: Client, connect: Connect) -> Login:
+        if self._waiting_logins >= MAX_WAITING_LOGINS:
+            return Login.UNAVAILABLE
+        self._waiting_logins += 1
+        try:
+            return await self._hooks.authenticate(connect.username, connect.password, client.address)
+        except Exception:
+            log.exception("A login could not be checked.")
+            return Login.UNAVAILABLE
+        finally:
+            self._waiting_logins -= 1
 
     def accept(self, client: Client, connect: Connect) -> None:
         """Sends the CONNACK, then the present state of any subscriptions that were kept."""
@@ -182,6 +195,8 @@ class Hub:
     # Messages
 
     def command(self, sender: Client, payload: bytes) -> None:
+        if self.stopping:
+            return
         for client in self._echoing.get(sender.username, ()):
             topic = client.command_topic or ""
             if client is not sender or not client.filters[topic] & filters.NO_LOCAL:

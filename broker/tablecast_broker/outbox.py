@@ -5,11 +5,12 @@ import time
 from collections import deque
 from collections.abc import Iterator
 
+from tablecast_broker.pace import TURN_SECONDS
 from tablecast_broker.sockets import Socket
 
 WINDOW_BYTES = 32_768  # a socket with more than this still to send is full
 SLICE_TOPICS = 500  # retained topics looked at in one step
-TURN_SECONDS = 0.001  # the pump's share of one turn of the event loop, for all clients together
+REST_SECONDS = 0.002  # between two turns of the pump; pace.py says why
 ACK_SECONDS = 0.005  # how long an acknowledgement waits for a ride with the command's reply
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.002, 0.25
 
@@ -104,7 +105,7 @@ class Outbox:
 
 
 class Pump:
-    """Serves outboxes in turn. However many there are, a game beside them waits for one share at most."""
+    """Serves outboxes in turn. However many there are, a game beside them waits for one turn at most."""
 
     def __init__(self) -> None:
         self._queue: deque[Outbox] = deque()
@@ -125,7 +126,7 @@ class Pump:
         finally:
             self._running = bool(self._queue)
             if self._running:
-                asyncio.get_running_loop().call_soon(self._run)
+                asyncio.get_running_loop().call_later(REST_SECONDS, self._run)
 
     def flush_soon(self, outbox: Outbox) -> None:
         if not self._to_flush:

@@ -14,7 +14,8 @@ class Retained:
 
     def put(self, topic: str, payload: bytes) -> None:
         """An empty payload clears the topic."""
-        first, second, *_ = (topic + "/").split("/", 2)
+        levels = topic.split("/", 2)
+        first, second = levels[0], levels[1] if len(levels) > 1 else ""
         try:
             shelf = self._shelves[first][second]
         except KeyError:

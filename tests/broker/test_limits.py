@@ -4,12 +4,13 @@ import asyncio
 import gc
 import logging
 import threading
+import time
 import tracemalloc
 
 import pytest
 
+from tablecast_broker import Login, encoding, outbox, overrides, pace
 from tablecast_broker import client as client_module
-from tablecast_broker import outbox, overrides
 from tests.support import wire
 from tests.support.server import until
 
@@ -129,8 +130,8 @@ def test_unsubscribing_ends_a_backlog(rig):
 def test_20000_rooms_go_out_in_slices_and_wait_in_no_buffer(rig, monkeypatch):
     names = ["", *(f"/topic{n}" for n in range(11))]
     rig.publish_all([(f"rooms/{room:05}{name}", bytes(60), True) for room in range(20_000) for name in names])
-    encodings = Turns(overrides.encoding.publish)
-    monkeypatch.setattr(overrides.encoding, "publish", encodings)
+    encodings = Turns(encoding.publish)
+    monkeypatch.setattr(encoding, "publish", encodings)
     deaf = rig.wire(window=4096).login()
     deaf.subscribe("#")
     reader = rig.wire().login()
@@ -151,7 +152,38 @@ def test_a_flood_of_commands_yields_to_others(any_rig):
         ann.send(wire.publish("sessions/ann/command", "SNAP") * 2000)
     ann.drain()
     assert commands.total == 20_000
-    assert commands.most <= 2 * client_module.PACKETS_A_TURN
+    assert commands.most <= 2 * pace.PACKETS_A_TURN
+
+
+@pytest.mark.parametrize("flooders", [1, 50])
+def test_floods_together_leave_the_loop_idle_for_half_the_time(flooders):
+    floods, now, worked = pace.Floods(), 0.0, 0.0
+    due = dict.fromkeys((pace.Pace(floods) for _ in range(flooders)), now)
+    while now < 10:
+        client = min(due, key=due.get)
+        now = max(now, due[client]) + 0.0005
+        worked += 0.0005 * (now > 5)
+        due[client] = now + (client.charge(0.0005, now) or 0)
+    assert 0.25 < worked / 5 < 0.5
+
+
+def test_a_player_at_full_speed_never_rests_whoever_floods():
+    floods = pace.Floods()
+    floods.rest(1000, 0)
+    player = pace.Pace(floods)
+    for n in range(1000):
+        player.earn(1 / 50)
+        assert not player.charge(0.0005, n / 50)
+
+
+def test_a_flood_is_made_to_rest(rig, monkeypatch):
+    rests = []
+    monkeypatch.setattr(pace.Floods, "rest", lambda _, worked, now: rests.append(worked) or 0)
+    rig.host.command = lambda *_: time.sleep(0.002)
+    ann = rig.wire().login("ann")
+    ann.send(wire.publish("sessions/ann/command", "SNAP") * 20)
+    ann.drain()
+    assert len(rests) >= 10
 
 
 def test_a_flood_is_left_in_the_kernel_while_it_waits(any_rig):
@@ -179,6 +211,24 @@ def test_a_packet_of_thousands_of_filters_yields_to_others(rig, version, monkeyp
     monkeypatch.setattr("tablecast_broker.filters.is_too_long", checks)
     assert rig.wire(version=version).login().subscribe(*["a"] * 5000) == [0] * 5000
     assert checks.most <= 2 * overrides.FILTERS_A_TURN
+
+
+def test_logins_cannot_gather_behind_a_slow_store(rig, monkeypatch):
+    monkeypatch.setattr("tablecast_broker.hub.MAX_WAITING_LOGINS", 2)
+    waiting, release = [], asyncio.Event()
+
+    async def slowly(username, *_):
+        waiting.append(username)
+        await release.wait()
+        return Login.ACCEPTED
+
+    rig.host.authenticate = slowly
+    for name in ("ann", "bob"):
+        rig.wire().send(wire.connect(name))
+    until(lambda: len(waiting) == 2)
+    assert [rig.wire().connect("cy"), rig.wire().connect(None)] == [3, 0]
+    rig.call(release.set)
+    assert rig.wire().connect("cy") == 0
 
 
 def test_nothing_is_left_of_failed_logins_and_past_connections(any_rig, caplog):

@@ -1,6 +1,6 @@
 """Each test passes while stock amqtt has a fault. If one fails after an upgrade, an override can go.
 
-docs/broker.md pairs them with the overrides, and with the tests that show our broker free of the fault.
+docs/broker.md pairs the faults with the overrides.
 """
 
 import asyncio
