@@ -33,6 +33,8 @@ FILTERS_A_TURN = 250
 
 _LISTENER = "default"
 _FAILURE = 0x80
+# Stands in for the four queues of each connection, which nothing fills here and which take 3 KiB each.
+_UNUSED: asyncio.Queue[Any] = asyncio.Queue()
 
 # amqtt logs each connection and each refusal, without bound. Client.close logs what matters.
 _log = logging.getLogger(f"{__package__}.amqtt")
@@ -85,9 +87,10 @@ class _Session(Session):
         super().__init__()
         self.client_id = secrets.token_hex(16)
         self.clean_session = True
+        self.retained_messages = self.delivered_message_queue = _UNUSED
 
     def _init_states(self) -> None:
-        """A session that is used once needs no state machine, which is most of a connection's memory."""
+        """A session that is used once needs no state machine, which is the larger part of its memory."""
         self.transitions: Any = _NoStates()
 
 
@@ -99,6 +102,7 @@ class _NoStates:
 class _Handler(BrokerProtocolHandler):
     def __init__(self, plugins: PluginManager[Any], hub: Hub, client: Client, connect: Connect) -> None:
         super().__init__(plugins)
+        self._pending_subscriptions = self._pending_unsubscriptions = _UNUSED
         self._hub = hub
         self._client = client
         self._connect = connect

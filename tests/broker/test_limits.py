@@ -255,7 +255,7 @@ def test_a_connection_has_one_task_and_an_idle_broker_none_that_wakes(rig):
     assert len(tasks()) == len(before) + 1
 
 
-def test_a_websocket_connection_takes_under_40_kib(rig):
+def test_a_websocket_connection_takes_under_30_kib(rig):
     rig.wire(websocket=True).login("first")
     tracemalloc.start()
     try:
@@ -265,4 +265,4 @@ def test_a_websocket_connection_takes_under_40_kib(rig):
         used, _ = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert used / 50 < 40 * 1024
+    assert used / 50 < 30 * 1024
