@@ -7,6 +7,7 @@ import signal
 import ssl
 from collections.abc import Callable
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -16,6 +17,7 @@ from tablecast.core.policy import PROTOCOL
 from tablecast.errors import Problem, cannot_listen
 from tablecast.http.app import make_app
 from tablecast.link.embedded import EmbeddedLink
+from tablecast.link.external import ExternalLink
 from tablecast.link.interface import Link
 from tablecast.network import lan_addresses, url_host
 from tablecast.registry import load_games
@@ -27,6 +29,8 @@ from tablecast.store import store_at
 from tablecast.store.interface import Deposed, OutcomeUnknown, Unavailable
 from tablecast_broker import Limits
 
+_LOOKS = 10
+
 log = logging.getLogger(__name__)
 
 
@@ -35,7 +39,7 @@ class Server:
         self.settings = settings
         self.games = load_games(settings.game)
         self.tls = _tls(settings)
-        self.store = store_at(settings.store, settings.data)
+        self.store = store_at(settings.store, settings.data, settings.lease_seconds)
         self.accounts = Accounts(
             self.store,
             open_registration=settings.registration == "open",
@@ -43,23 +47,35 @@ class Server:
         )
         self.figures = Figures()
         self.figures.up.set_function(self.serving)
-        self.link = self._link()
+        self.link: Link = self._link()
         self.http_port = settings.http_port
         self._host: Host | None = None
+        self._stopping = False
 
     def serving(self) -> bool:
         return self._host is not None and self._host.serving
 
     def config(self) -> dict[str, Any]:
         """What a client that knows only the HTTP address needs to reach the broker."""
-        return {
+        config: dict[str, Any] = {
             "version": VERSION,
             "protocol": PROTOCOL,
-            "prefix": self.settings.topic_prefix,
+            "prefix": "",
             "websocket": None,
             "mqttPort": self.link.port if isinstance(self.link, EmbeddedLink) else None,
             "register": False,
             "address": next(iter(self.lan_urls()), None),
+        }
+        if not isinstance(self.link, ExternalLink):
+            return config
+        broker = self.link.address
+        # Clients use `mqttPort` with this host's name, and with TLS if this host has it.
+        beside = broker.local and broker.secure == bool(self.tls)
+        return config | {
+            "prefix": broker.prefix,
+            "websocket": self.settings.broker_ws_url or broker.websocket,
+            "mqttPort": broker.port if beside else None,
+            "register": True,
         }
 
     def url(self, address: str) -> str:
@@ -70,78 +86,113 @@ class Server:
 
     async def run(self, started: Callable[[], None]) -> None:
         """Serves until SIGINT or SIGTERM. `started` is called whenever this host becomes the active one."""
-        async with self.store:
-            runner = web.AppRunner(make_app(self), access_log=None, shutdown_timeout=1)
-            await runner.setup()
-            hosting = asyncio.create_task(self._host_whenever_possible(runner, started))
-            stopping = False
+        hosting = asyncio.create_task(self._run(started))
 
-            def stop() -> None:
-                nonlocal stopping
-                stopping = True
-                if self._host is not None and self._host.started.is_set():
-                    self._host.stop()
-                else:
-                    hosting.cancel()
+        def stop() -> None:
+            if self._host is not None and self._host.started.is_set():
+                self._host.stop()
+            elif not self._stopping:
+                hosting.cancel()
+            self._stopping = True
 
-            for number in (signal.SIGINT, signal.SIGTERM):
-                with contextlib.suppress(NotImplementedError):  # Windows has only KeyboardInterrupt
-                    asyncio.get_running_loop().add_signal_handler(number, stop)
-            try:
-                await hosting
-            except asyncio.CancelledError:
-                if not stopping:
-                    raise
-            finally:
-                await runner.cleanup()
-
-    async def _host_whenever_possible(self, runner: web.AppRunner, started: Callable[[], None]) -> None:
-        settings = self.settings
-        self.store.reserve()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            with contextlib.suppress(NotImplementedError):  # Windows has only KeyboardInterrupt
+                asyncio.get_running_loop().add_signal_handler(number, stop)
         try:
-            await web.TCPSite(
-                runner, settings.listen_on, self.http_port, ssl_context=self.tls, backlog=1024
-            ).start()
+            await hosting
+        except asyncio.CancelledError:
+            if not self._stopping:
+                raise
+
+    async def _run(self, started: Callable[[], None]) -> None:
+        async with contextlib.AsyncExitStack() as stack:
+            await stack.enter_async_context(self.store)
+            self.store.reserve()
+            if isinstance(self.link, ExternalLink):
+                stack.callback(self.link.logins.close)
+                await self.link.inspect()
+            else:
+                _make_folder(self.settings.data)
+            runner = web.AppRunner(
+                make_app(self),
+                access_log=None,
+                shutdown_timeout=1,
+                keepalive_timeout=self.settings.connect_seconds,  # also ends a socket that never asks
+            )
+            await runner.setup()
+            stack.push_async_callback(runner.cleanup)
+            stack.push_async_callback(self.store.release)  # first, so that a standby need not wait for HTTP
+            await self._listen(runner)
+            await self._host_whenever_possible(started)
+
+    async def _listen(self, runner: web.AppRunner) -> None:
+        bind = self.settings.listen_on
+        try:
+            await web.TCPSite(runner, bind, self.http_port, ssl_context=self.tls, backlog=1024).start()
         except OSError as error:
-            raise cannot_listen(settings.listen_on, self.http_port, "--http-port", error) from error
+            raise cannot_listen(bind, self.http_port, "--http-port", error) from error
         self.http_port = runner.addresses[0][1]
+
+    async def _host_whenever_possible(self, started: Callable[[], None]) -> None:
         while True:
             try:
                 await self.store.acquire()
                 await self._host_once(started)
                 return
             except (Deposed, Unavailable, OutcomeUnknown) as error:
+                if self._stopping:
+                    return
                 log.warning("This host stands by", extra={"cause": str(error) or type(error).__name__})
+            await self.store.release()
             await asyncio.sleep(RETRY_SECONDS)
+            if isinstance(self.link, ExternalLink):
+                await self.link.reachable()  # else it would keep the lease from a host that can serve
 
     async def _host_once(self, started: Callable[[], None]) -> None:
         host = self._host = Host(
             self.settings.name, self.games, self.settings, self.store, self.link, self.figures
         )
 
-        async def report() -> None:
+        async def attend() -> None:
             await host.started.wait()
             log.info("Serving", extra={"host": self.settings.name, "rooms": len(host.world.rooms)})
-            started()
+            with contextlib.suppress(OSError):  # a closed stdout
+                started()
+            await self._give_way_when_cut_off()
 
-        reporting = asyncio.create_task(report())
+        attending = asyncio.create_task(attend())
         try:
             await host.run()
         finally:
-            reporting.cancel()
+            attending.cancel()
             self._host = None
+
+    async def _give_way_when_cut_off(self) -> None:
+        """A host that has been without its broker for as long as a lease lets another try."""
+        misses = 0
+        while True:
+            await asyncio.sleep(self.settings.lease_seconds / _LOOKS)
+            misses = 0 if self.link.up else misses + 1
+            if misses >= _LOOKS:
+                await self.store.release()
 
     def _link(self) -> Link:
         settings = self.settings
-        if settings.broker is not None:
-            raise Problem(
-                "The broker must be an mqtt:// or mqtts:// URL. Leave it out to use the embedded one."
-            )
+        if (broker := settings.external_broker) is not None:
+            return ExternalLink(broker, self.store.check)
         limits = Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)})
         kept = settings.data / "subscriptions.db"
         link = EmbeddedLink(self.accounts, limits, kept, settings.listen_on, settings.mqtt_port, self.tls)
         self.figures.connections.set_function(lambda: link.connections)
         return link
+
+
+def _make_folder(folder: Path) -> None:
+    """The embedded broker keeps its subscriptions there, whatever the store."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Problem(f"Cannot use the data folder {folder}: {error.strerror}.") from error
 
 
 def _tls(settings: Settings) -> ssl.SSLContext | None:

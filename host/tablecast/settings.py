@@ -16,9 +16,12 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Setting
 from tablecast.core.policy import Policy
 from tablecast.errors import Problem
 from tablecast.games.messages import Lower
+from tablecast.link.address import BrokerAddress, whole_levels
+from tablecast.store import LEASE_SECONDS
 from tablecast.textfile import read_text
 
 PREFIX = "TABLECAST_"
+_PATHS = ("data", "game", "tls_cert", "tls_key", "broker_ca")
 
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Port = Annotated[int, Field(ge=0, le=65_535)]
@@ -39,11 +42,17 @@ class Settings(BaseSettings, Policy):
         default_factory=lambda: user_data_path("tablecast"), description="The data folder."
     )
     store: str | None = Field(None, description="A mongodb:// URL, in place of SQLite.")
+    lease_seconds: float = Field(
+        LEASE_SECONDS, ge=1, le=3600, description="On MongoDB, how long a standby waits for a silent host."
+    )
     broker: str | None = Field(
         None, description="An mqtt:// or mqtts:// URL, in place of the embedded broker."
     )
     broker_ws_url: str | None = Field(
         None, description="Where browsers reach the external broker's WebSocket."
+    )
+    broker_ca: UserPath | None = Field(
+        None, description="A PEM file of the authorities to trust for an mqtts:// broker."
     )
     topic_prefix: str = Field(
         "", description="Goes before every topic on an external broker, such as games/."
@@ -97,9 +106,16 @@ class Settings(BaseSettings, Policy):
     @field_validator("topic_prefix")
     @classmethod
     def _whole_levels(cls, prefix: str) -> str:
-        if prefix and not re.fullmatch(r"[\w.-]+(/[\w.-]+)*/?", prefix):
-            raise ValueError("should be topic levels of letters, digits, dots, _ and -, such as games/")
-        return prefix and prefix.rstrip("/") + "/"
+        return whole_levels(prefix)
+
+    @field_validator("broker_ws_url")
+    @classmethod
+    def _websocket(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"wss?://[\w.:{}\[\]-]+(/[!-~]*)?", url):
+            raise ValueError(
+                "should be a ws:// or wss:// URL, in which {host} stands for the page's host name"
+            )
+        return url
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -107,7 +123,15 @@ class Settings(BaseSettings, Policy):
             raise ValueError("--tls-key needs --tls-cert")
         if (self.topic_prefix or self.broker_ws_url) and not self.broker:
             raise ValueError("--topic-prefix and --broker-ws-url need --broker")
+        if self.broker_ca and not self.broker:
+            raise ValueError("--broker-ca needs --broker")
         return self
+
+    @property
+    def external_broker(self) -> BrokerAddress | None:
+        if self.broker is None:
+            return None
+        return BrokerAddress.parse(self.broker, self.topic_prefix, self.broker_ca)
 
     @property
     def listen_on(self) -> str:
@@ -158,7 +182,7 @@ def _file(path: Path) -> dict[str, Any]:
             raise Problem(f'"{key}" in {path} is not a setting.{_suggestion(name, Settings.model_fields)}')
         if name in values:
             raise Problem(f"{path} sets {name} twice.")
-        values[name] = _beside(path, value) if name in ("data", "game", "tls_cert", "tls_key") else value
+        values[name] = _beside(path, value) if name in _PATHS else value
     return values
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tablecast.cli import bench, games, replay, serve, stored, terminal
+from tablecast.cli import bench, games, migrate, mosquitto, replay, serve, stored, terminal
 from tablecast.errors import Problem
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -17,6 +17,8 @@ app.add_typer(stored.sessions, name="sessions")
 app.command()(stored.history)
 app.command("replay")(replay.replay_record)
 app.command()(stored.backup)
+app.command()(migrate.migrate)
+app.command()(mosquitto.mosquitto_config)
 app.command()(games.check)
 app.command()(games.arena)
 app.command()(bench.bench)

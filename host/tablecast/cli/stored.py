@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -17,6 +18,8 @@ from tablecast import clock
 from tablecast.accounts import MIN_SECRET_BYTES, SESSION_ID, Admission, hash_secret
 from tablecast.cli.options import with_settings
 from tablecast.errors import Problem
+from tablecast.link.address import BrokerAddress
+from tablecast.link.interface import LoginTaken
 from tablecast.settings import Settings
 from tablecast.store import DATABASE_FILE, sqlite_file, store_at
 from tablecast.store.interface import Store, Unavailable
@@ -26,31 +29,37 @@ T = TypeVar("T")
 SessionId = Annotated[str, typer.Argument(metavar="ID", help="The session's id: its MQTT username.")]
 Secret = Annotated[str | None, typer.Option(help="The secret to set. By default a random one is made.")]
 
+_LOGIN_SETTINGS = ("data", "store", "broker", "broker_ca", "topic_prefix")
+
 sessions = typer.Typer(help="Add, reset and list the ids that may log in.", no_args_is_help=True)
 
 
 @sessions.command()
-@with_settings("data", "store")
+@with_settings(*_LOGIN_SETTINGS)
 def add(session_id: SessionId, secret: Secret = None, *, settings: Settings) -> None:
     """Register an id, and print its secret."""
     if not SESSION_ID.fullmatch(session_id):
         raise Problem(Admission.BAD_ID.value)
     secret, hashed = _secret(secret)
+    broker = settings.external_broker
     if not _using(settings, lambda store: store.add_account(session_id, hashed, clock.now()), create=True):
         raise Problem(
             f"{session_id} is already registered. `tablecast sessions reset` gives it a new secret."
         )
     print(secret)
+    _tell(broker, session_id, secret)
 
 
 @sessions.command()
-@with_settings("data", "store")
+@with_settings(*_LOGIN_SETTINGS)
 def reset(session_id: SessionId, secret: Secret = None, *, settings: Settings) -> None:
     """Give an id a new secret, and print it. Its seats and history stay."""
     secret, hashed = _secret(secret)
+    broker = settings.external_broker
     if not _using(settings, lambda store: store.reset_account(session_id, hashed)):
         raise Problem(f"{session_id} is not registered.")
     print(secret)
+    _tell(broker, session_id, secret)
 
 
 @sessions.command("list")
@@ -108,6 +117,29 @@ def _using(settings: Settings, job: Callable[[Store], Awaitable[T]], *, create: 
         return asyncio.run(run())
     except Unavailable as error:
         raise Problem(f"The store is unavailable: {error}.") from error
+
+
+def _tell(broker: BrokerAddress | None, session_id: str, secret: str) -> None:
+    """An external broker keeps its own logins, and would go on admitting the old secret."""
+    if broker is None:
+        return
+    from tablecast.link.logins import Logins  # paho is slow to import
+
+    async def register() -> None:
+        with closing(Logins(broker)) as logins:
+            if not await logins.connect():
+                raise Problem(f"{broker.location} offers no dynamic security: set this login there yourself.")
+            await logins.register(session_id, secret)
+
+    try:
+        asyncio.run(register())
+    except LoginTaken:
+        raise Problem(f"{broker.location} has another user called {session_id}. Choose another id.") from None
+    except Unavailable as error:
+        raise Problem(
+            f"The secret is stored, but {broker.location} was not told: {error}. "
+            "Run `tablecast sessions reset` once it can be."
+        ) from error
 
 
 def _secret(given: str | None) -> tuple[str, str]:

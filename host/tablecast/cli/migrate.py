@@ -1,0 +1,73 @@
+"""`tablecast migrate`."""
+
+import asyncio
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from tablecast.errors import Problem
+from tablecast.store import DATABASE_FILE, sqlite_transfer
+from tablecast.store.interface import Deposed, OutcomeUnknown, Unavailable
+from tablecast.store.transfer import KINDS, Target, copy
+
+_PLACE = "A mongodb:// URL, a data folder, or a SQLite file"
+
+
+def migrate(
+    source: Annotated[
+        str, typer.Option("--from", metavar="STORE", help=f"{_PLACE}. No host may be using it.")
+    ],
+    target: Annotated[str, typer.Option("--to", metavar="STORE", help=f"{_PLACE} (*.db). It must be empty.")],
+) -> None:
+    """Copy every account, room, game and rating from one store to another, and verify the copy."""
+    origin, destination = _place(source, "--from"), _place(target, "--to")
+    if _identity(origin) == _identity(destination):
+        raise Problem("--from and --to are the same store.")
+    try:
+        asyncio.run(_migrate(origin, destination))
+    except (Unavailable, OutcomeUnknown, Deposed) as error:
+        raise Problem(
+            f"The copy is unfinished ({error}). The source is unchanged: run this again."
+        ) from error
+
+
+async def _migrate(origin: str | Path, destination: str | Path) -> None:
+    async with _open(origin, receives=False) as source, _open(destination, receives=True) as target:
+        total = sum([await source.count(kind) for kind in KINDS])
+        with Progress(console=Console(stderr=True)) as progress:
+            bar = progress.add_task("Copying", total=3 * total)
+            counts = await copy(
+                source, target, lambda what, rows: progress.update(bar, description=what, advance=rows)
+            )
+            progress.update(bar, description="Verified", total=1, completed=1)
+    print(f"Copied {source.location} to {target.location}, and verified it:")
+    print(", ".join(f"{count} {kind}" for kind, count in counts.items()))
+
+
+def _place(text: str, flag: str) -> str | Path:
+    """A MongoDB URL, or the path of a SQLite file."""
+    if text.startswith(("mongodb://", "mongodb+srv://")):
+        return text
+    if not text or "://" in text:
+        raise Problem(f"{flag} takes a mongodb:// URL, a data folder or a SQLite file.")
+    path = Path(text).expanduser()
+    is_file = path.is_file() or (path.suffix in (".db", ".sqlite", ".sqlite3") and not path.is_dir())
+    return path if is_file else path / DATABASE_FILE
+
+
+def _identity(place: str | Path) -> str | Path:
+    from tablecast.store.mongo_database import Address  # pymongo is slow to import
+
+    return place.resolve() if isinstance(place, Path) else Address(place).location
+
+
+def _open(place: str | Path, *, receives: bool) -> AbstractAsyncContextManager[Target]:
+    from tablecast.store import mongo_transfer
+
+    if isinstance(place, Path):
+        return sqlite_transfer.target(place) if receives else sqlite_transfer.source(place)
+    return mongo_transfer.target(place) if receives else mongo_transfer.source(place)

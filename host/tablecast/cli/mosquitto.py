@@ -1,0 +1,130 @@
+"""`tablecast mosquitto-config`."""
+
+import ipaddress
+import json
+import os
+import secrets
+import shlex
+import shutil
+import sys
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tablecast.errors import Problem
+from tablecast.link.address import WS_PORT, BrokerAddress, whole_levels
+from tablecast.network import url_host
+
+_CONF, _SETTINGS = "mosquitto.conf", "tablecast.toml"
+
+
+def mosquitto_config(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="Where to write. Mosquitto writes there too.")
+    ],
+    mqtt_port: Annotated[int, typer.Option(min=1, max=65_535, help="The port for MQTT over TCP.")] = 1883,
+    ws_port: Annotated[int, typer.Option(min=1, max=65_535, help="The port for browsers.")] = WS_PORT,
+    bind: Annotated[str, typer.Option(help="The IP address to listen on; 0.0.0.0 is all.")] = "127.0.0.1",
+    host: Annotated[str | None, typer.Option(help="The broker's name in the URL; by default --bind.")] = None,
+    topic_prefix: Annotated[str, typer.Option(help="Goes before every topic, such as games/.")] = "",
+    tls_cert: Annotated[
+        Path | None, typer.Option(help="A PEM certificate chain, for TLS on both ports.")
+    ] = None,
+    tls_key: Annotated[Path | None, typer.Option(help="Its key, if that is in a file of its own.")] = None,
+    plugin: Annotated[Path | None, typer.Option(help="The path of mosquitto_dynamic_security.so.")] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files that differ. Logins are kept.")
+    ] = False,
+) -> None:
+    """Write Mosquitto's configuration, access rules and the hosts' login, and print the URL for --broker."""
+    from tablecast.link import mosquitto  # paho is slow to import
+
+    folder = folder.expanduser().absolute()
+    tls_cert, tls_key = (path and path.expanduser().absolute() for path in (tls_cert, tls_key))
+    _check(folder, mqtt_port == ws_port, bind, tls_cert, tls_key)
+    try:
+        prefix = whole_levels(topic_prefix)
+    except ValueError as error:
+        raise Problem(f"--topic-prefix {error}.") from None
+    plugin = plugin or mosquitto.find_plugin(shutil.which("mosquitto"))
+    if plugin is None:
+        raise Problem(
+            "Mosquitto's dynamic security plugin is not here. Install Mosquitto 2, or give --plugin."
+        )
+
+    listeners = mosquitto.Listeners(bind, mqtt_port, ws_port, tls_cert, tls_key)
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # else it would drop to a user who cannot read DIR
+    files = {
+        _CONF: mosquitto.configuration(folder, listeners, plugin.absolute(), as_root),
+        mosquitto.ACL_FILE: mosquitto.access_rules(prefix),
+    }
+    try:
+        for name, text in files.items():
+            if not force and _read(folder / name) not in (None, text):
+                raise Problem(
+                    f"{folder / name} exists and differs. Add --force to replace it; logins are kept."
+                )
+        password = _password(folder / _SETTINGS)
+        address = BrokerAddress(
+            (host or url_host(bind)).strip("[]"), mqtt_port, bool(tls_cert), mosquitto.HOST_USER, password
+        )
+        url = replace(address, prefix=prefix, ws_port=ws_port).url
+        BrokerAddress.parse(url)
+        # A running Mosquitto saves its logins to this file, so it is only touched when something has changed.
+        earlier = _read(folder / mosquitto.LOGINS_FILE)
+        files[_SETTINGS] = f"broker = {json.dumps(url)}\n"
+        if earlier is None or any(_read(folder / name) != text for name, text in files.items()):
+            logins = mosquitto.logins(prefix, password, json.loads(earlier or "{}"))
+            files[mosquitto.LOGINS_FILE] = json.dumps(logins, indent=2) + "\n"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name, text in reversed(files.items()):
+            _write(folder / name, text)
+    except OSError as error:
+        raise Problem(f"Cannot write to {folder}: {error.strerror}.") from error
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise Problem(f"The files in {folder} are damaged, or not tablecast's. Give a new folder.") from error
+
+    print(f"Start the broker:  mosquitto -c {shlex.quote(str(folder / _CONF))}", file=sys.stderr)
+    print(
+        f"Then each host:    tablecast serve --config {shlex.quote(str(folder / _SETTINGS))}", file=sys.stderr
+    )
+    print("Or pass this as --broker. It holds the hosts' password:", file=sys.stderr)
+    print(url)
+
+
+def _check(folder: Path, same_port: bool, bind: str, tls_cert: Path | None, tls_key: Path | None) -> None:
+    if same_port:
+        raise Problem("--mqtt-port and --ws-port must differ.")
+    try:
+        ipaddress.ip_address(bind)
+    except ValueError:
+        raise Problem("--bind should be an IP address, such as 127.0.0.1 or 0.0.0.0.") from None
+    if tls_key and not tls_cert:
+        raise Problem("--tls-key needs --tls-cert.")
+    for path in filter(None, (tls_cert, tls_key)):
+        if not path.is_file():
+            raise Problem(f"There is no file {path}.")
+    if not all(str(path).isprintable() for path in (folder, tls_cert, tls_key)):
+        raise Problem("Mosquitto's configuration cannot name a path with a control character.")
+
+
+def _password(settings: Path) -> str:
+    """The one that the hosts already have, if this is not the first time."""
+    text = _read(settings)
+    kept = None if text is None else BrokerAddress.parse(tomllib.loads(text)["broker"]).password
+    return kept or secrets.token_hex(24)
+
+
+def _read(path: Path) -> str | None:
+    return path.read_text("utf-8") if path.exists() else None
+
+
+def _write(path: Path, text: str) -> None:
+    partial = path.with_name(f"{path.name}.partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode=0o600)
+    partial.write_text(text, "utf-8")
+    partial.replace(path)

@@ -1,0 +1,74 @@
+"""Copies a whole store into an empty one, of either kind, and checks the copy."""
+
+import hashlib
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from tablecast.errors import Problem
+
+# Their rows: AccountRow, Session, Receipt, Snapshot, GameEntry with sorted players, LogEntry and Rating.
+KINDS = ("accounts", "sessions", "receipts", "rooms", "games", "moves", "ratings")
+CHUNK = 1000
+
+Rows = Sequence[Any]
+
+
+class AccountRow(NamedTuple):
+    id: str
+    secret_hash: str
+    created_at: int
+
+
+class Source(Protocol):
+    location: str
+
+    async def count(self, kind: str) -> int: ...
+
+    def rows(self, kind: str) -> AsyncIterator[Rows]:
+        """In chunks, in any order."""
+
+
+class Target(Source, Protocol):
+    async def insert(self, kind: str, rows: Rows) -> None: ...
+
+    async def finish(self) -> None:
+        """Until this is called, no host will serve from the copy."""
+
+
+async def copy(source: Source, target: Target, advance: Callable[[str, int], None]) -> dict[str, int]:
+    """Returns how many rows each kind has. `advance` counts a row as it is copied, and read at each end."""
+    for kind in KINDS:
+        async for rows in source.rows(kind):
+            await target.insert(kind, rows)
+            advance(f"Copying {kind}", len(rows))
+    counts = {}
+    for kind in KINDS:
+        original, copied = await _digest(source, kind, advance), await _digest(target, kind, advance)
+        if original != copied:
+            raise Problem(
+                f"The copy's {kind} differ from those in {source.location}, so it was not finished. "
+                "Stop every host, standbys too, and run this again."
+            )
+        counts[kind] = original[0]
+    await target.finish()
+    return counts
+
+
+async def _digest(store: Source, kind: str, advance: Callable[[str, int], None]) -> tuple[int, int]:
+    """The count, and a sum of hashes, which does not depend on the order."""
+    count = total = 0
+    async for rows in store.rows(kind):
+        count += len(rows)
+        total += sum(int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest()) for row in rows)
+        advance(f"Verifying {kind}", len(rows))
+    return count, total
+
+
+def in_use(location: str) -> Problem:
+    return Problem(
+        f"A host is serving from {location}. Stop every host first, so that no move is left behind."
+    )
+
+
+def not_empty(location: str) -> Problem:
+    return Problem(f"{location} is not empty. It was left untouched: give a new one.")

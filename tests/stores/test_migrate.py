@@ -1,0 +1,105 @@
+import asyncio
+import contextlib
+import sqlite3
+
+import pytest
+
+from tablecast.cli.migrate import migrate
+from tablecast.core.ratings import Result
+from tablecast.errors import Problem
+from tablecast.store import DATABASE_FILE, mongo_transfer, sqlite_transfer, store_at
+from tablecast.store.interface import Batch
+from tablecast.store.mongo_database import COLLECTIONS
+from tablecast.store.transfer import CHUNK, KINDS
+from tests.stores.samples import contents, everything
+from tests.support.cli import tablecast
+
+
+def argument(place):
+    return place[0] or str(place[1])
+
+
+async def fill(place, moves=12):
+    async with store_at(*place) as store:
+        await store.acquire()
+        await store.add_account("ann", "hash", 2**41)
+        await store.commit(everything(moves))
+        return await contents(store)
+
+
+async def read(place):
+    async with store_at(*place) as store:
+        return await contents(store)
+
+
+async def run(source, target):
+    await asyncio.to_thread(migrate, str(source), str(target))
+
+
+async def test_there_and_back_loses_nothing(mongo, tmp_path):
+    home, away, back = (None, tmp_path / "home"), (mongo.url(), None), (None, tmp_path / "back")
+    original = await fill(home, moves=CHUNK + 1)
+    done = await asyncio.to_thread(tablecast, "migrate", "--from", home[1], "--to", away[0])
+    assert "1 accounts, 2 sessions, 33 receipts, 2 rooms, 2 games, 1001 moves, 2 ratings" in done.stdout
+    assert "100%" in done.stderr
+    await run(away[0], back[1] / DATABASE_FILE)
+    assert await read(home) == await read(away) == await read(back) == original
+
+    boards = []
+    for place in (home, away, back):  # the next game shows that the hidden part of a rating came too
+        async with store_at(*place) as store:
+            await store.acquire()
+            await store.commit(Batch(results=[Result("punto", {"ann": 2, "bob": 1})]))
+            boards.append(await store.leaders("punto"))
+    assert boards[0] == boards[1] == boards[2]
+
+
+async def test_no_table_or_collection_is_left_out(tmp_path):
+    await fill((None, tmp_path))
+    with contextlib.closing(sqlite3.connect(tmp_path / DATABASE_FILE)) as db:
+        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
+    assert tables == {*KINDS, "played", "meta", "probe"}
+    assert {*COLLECTIONS, "receipts"} == {*KINDS}
+
+
+async def test_a_target_with_data_is_refused(place, tmp_path):
+    await fill((None, tmp_path / "source"), moves=1)
+    before = await fill(place)
+    with pytest.raises(Problem, match="is not empty"):
+        await run(tmp_path / "source", argument(place))
+    with pytest.raises(Problem, match="the same store"):
+        await run(argument(place), argument(place))
+    assert await read(place) == before
+
+
+async def test_a_source_that_is_missing_or_in_use_is_refused(place, opened, tmp_path, monkeypatch):
+    monkeypatch.setattr(mongo_transfer, "_WAIT_SECONDS", 0.5)
+    with pytest.raises(Problem, match=r"There is no (tablecast )?database"):
+        await run(argument(place), tmp_path / "target")
+    store = await opened(*place)
+    await store.acquire()
+    with pytest.raises(Problem, match="A host is serving"):
+        await run(argument(place), tmp_path / "target")
+    assert not (tmp_path / "target").exists()
+    await store.commit(everything())
+
+
+async def test_a_faulty_copy_is_caught_never_served_and_made_again(place, tmp_path, monkeypatch):
+    original = await fill((None, tmp_path / "source"))
+    end = mongo_transfer.MongoEnd if place[0] else sqlite_transfer.SqliteEnd
+    insert = end.insert
+
+    async def spoil_one(self, kind, rows):
+        await insert(self, kind, [rows[0]._replace(entry=b"?"), *rows[1:]] if kind == "moves" else rows)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(end, "insert", spoil_one)
+        with pytest.raises(Problem, match="The copy's moves differ"):
+            await run(tmp_path / "source", argument(place))
+    if place[0]:
+        with pytest.raises(Problem, match="unfinished copy"):
+            await read(place)
+    else:
+        assert await read(place) == await read((None, tmp_path / "empty"))
+    await run(tmp_path / "source", argument(place))
+    assert await read(place) == original
