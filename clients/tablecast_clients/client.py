@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import socket
 import ssl
 import threading
 import time
@@ -244,6 +245,7 @@ class Client:
         if self._tells_presence:
             client.will_set(f"{endpoint.prefix}{self._mine}/command", "AWAY")
         client.reconnect_delay_set(1, 4)
+        client.on_socket_open = lambda _c, _u, opened: _send_at_once(opened.fileno())
         client.on_connect = lambda _c, _u, _flags, reason, _p: self._handle(self._connected, reason)
         client.on_disconnect = lambda *_: self._handle(self._disconnected)
         client.on_subscribe = lambda _c, _u, mid, _codes, _p: self._handle(self._subscribed, mid)
@@ -353,6 +355,15 @@ class Client:
             pending.due = time.monotonic() + _UNAVAILABLE_SECONDS
         else:
             pending.reply = reply
+
+
+def _send_at_once(descriptor: int) -> None:
+    """Turns off Nagle's algorithm, which holds a second small packet back for up to 40 ms."""
+    borrowed = socket.socket(fileno=descriptor)
+    try:
+        borrowed.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    finally:
+        borrowed.detach()
 
 
 def _decode(topic: str, payload: bytes | bytearray) -> Any:
