@@ -1,0 +1,52 @@
+from collections import Counter
+
+import pytest
+
+from tablecast.cli.games import arena
+from tablecast.errors import Problem
+from tablecast.games.arena import bout
+from tablecast.games.punto.rules import Punto
+from tablecast.games.resnappt.rules import ReSnappt
+from tablecast.games.steps import easy_move
+from tablecast.games.threes.online import Threes
+
+
+@pytest.mark.parametrize(
+    ("rules", "games", "share"),
+    [
+        (ReSnappt, 200, 0.7),
+        (Punto, 50, 0.9),
+        (Threes, 5, 0.9),
+        pytest.param(Punto, 200, 0.9, marks=pytest.mark.soak),
+        pytest.param(Threes, 200, 0.9, marks=[pytest.mark.soak, pytest.mark.timeout(600)]),
+    ],
+)
+def test_the_hard_bot_beats_random_play(rules, games, share):
+    assert sum(bout(rules, number) == "won" for number in range(games)) >= share * games
+
+
+def test_the_arena_favours_neither_side():
+    outcomes = Counter(bout(ReSnappt, number, bot=easy_move) for number in range(200))
+    assert 75 <= outcomes["won"] <= 120
+    assert 75 <= outcomes["lost"] <= 120
+
+
+def test_the_arena_reports_its_count(capsys):
+    arena("resnappt", games=10, players=3, seed=4)
+    won = sum(bout(ReSnappt, number, 3, 4) == "won" for number in range(10))
+    assert f"3 players: the hard bot won {won} of 10 games" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ({"game": "threes-scorekeeper"}, "has no bot"),
+        ({"game": "punto", "players": 5}, "2 to 4 players, not 5"),
+        ({"game": "threes", "options": "rounds=3"}, "not JSON"),
+        ({"game": "threes", "options": "[]"}, "JSON object"),
+        ({"game": "threes", "options": '{"rounds": 12}'}, '"rounds"'),
+    ],
+)
+def test_the_arena_refuses_with_the_reason(arguments, reason):
+    with pytest.raises(Problem, match=reason):
+        arena(**arguments)
