@@ -1,0 +1,101 @@
+"""Writes the kept database of this release's format: `python -m tests.reliability.kept.make`.
+
+Run it once for each new format. A file that has been released is never made again or changed.
+"""
+
+import asyncio
+import json
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tablecast.accounts import hash_secret
+from tablecast.store.sqlite_file import MIGRATIONS
+from tests.reliability.local import hosting
+
+FOLDER = Path(__file__).parent
+DATE = 1_798_000_000_000
+DAY = 86_400_000
+SECRET = "the secret of the kept database"
+KEY = "open sesame"
+
+
+async def begin(local, game, players, *, bot=None, key=None, **options):
+    code = (await local.do(players[0], "CREATE", game=game, key=key, options=options))["room"]
+    for player in players[1:]:
+        await local.do(player, "JOIN", room=code, key=key)
+    if bot:
+        await local.do(players[0], "ADD_BOT", level=bot)
+    await local.do(players[0], "START")
+    return code
+
+
+async def fill(database):
+    rooms = {}
+    async with hosting(database, DATE - 2 * DAY) as local:
+        rooms["dormant"] = await begin(local, "punto", ["kim", "lee"])
+        await local.play(rooms["dormant"], 5)
+
+    async with hosting(database, DATE) as local:
+        await local.until(lambda: not local.json(f"rooms/{rooms['dormant']}"))
+        await local.store.add_account("ann", hash_secret(SECRET.encode()), DATE)
+        await local.do("ann", "HELLO", name="Änn 🂡")
+
+        rooms["finished"] = await begin(local, "resnappt", ["ann", "bob"], cardsPerPlayer=5)
+        await local.play(rooms["finished"])
+        rooms["punto"] = await begin(local, "punto", ["ann", "bob"], key=KEY, turnSeconds=3600)
+        await local.do("sam", "JOIN", room=rooms["punto"], key=KEY, spectate=True)
+        while not local.json(f"rooms/{rooms['punto']}/result"):
+            await local.play(rooms["punto"], 3)
+
+        rooms["threes"] = await begin(local, "threes", ["eve", "fay"], bot="easy", botSeconds=0, rounds=2)
+        while not (
+            local.json(f"rooms/{rooms['threes']}/result") and len(local.json("sessions/eve/hand")) == 5
+        ):
+            await local.play(rooms["threes"], 1)
+
+        rooms["threes-scorekeeper"] = await begin(local, "threes-scorekeeper", ["gus", "hal"])
+        await local.do("gus", "ADD_GUEST", name="Gran")
+        await local.do("gus", "RECORD", cards="5H QS KD", perfectCut=True)
+        await local.do("hal", "RECORD", points=0)
+        await local.do("hal", "RECORD", playerID="guest.1", points=12)
+        await local.do("hal", "NEXT_ROUND")
+        command = {"command": "RECORD", "message": {"round": 2, "points": 9}, "id": "kept"}
+        receipt = {"session": "gus", "command": command, "reply": await local.send("gus", command)}
+
+        rooms["waiting"] = (await local.do("ivy", "CREATE", game="threes", name="Kitchen"))["room"]
+        await local.do("ivy", "ADD_BOT", level="hard")
+
+        # Last, so that its snap window is still open.
+        rooms["resnappt"] = await begin(local, "resnappt", ["cat", "dan"], snapSeconds=10)
+        while not (local.json(f"rooms/{rooms['resnappt']}/pile/effect") and snap_is_open(local)):
+            await local.play(rooms["resnappt"], 1)
+        topics = {
+            topic: payload.decode()
+            for topic, payload in sorted(local.retained.items())
+            if topic.startswith(("rooms/", "sessions/")) or topic.endswith("/leaderboard")
+        }
+    return {"date": DATE, "secret": SECRET, "key": KEY, "rooms": rooms, "receipt": receipt, "topics": topics}
+
+
+def snap_is_open(local):
+    return b"SNAP" in (local.retained["sessions/cat/status"], local.retained["sessions/dan/status"])
+
+
+def main():
+    target = FOLDER / f"format-{len(MIGRATIONS)}.db"
+    if target.exists():
+        raise SystemExit(f"{target.name} exists, and must stay as it is.")
+    with tempfile.TemporaryDirectory() as folder:
+        database = Path(folder) / "tablecast.db"
+        facts = asyncio.run(fill(database))
+        with closing(sqlite3.connect(database)) as db:
+            db.execute("VACUUM")
+        shutil.copyfile(database, target)
+    target.with_suffix(".json").write_text(json.dumps(facts, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

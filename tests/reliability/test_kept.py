@@ -1,0 +1,104 @@
+"""A database of each format that was ever released opens whole, and its games play on."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tablecast.accounts import Accounts, Admission
+from tablecast.core.records import record
+from tablecast.core.replay import Record, replay
+from tablecast.store.sqlite_file import MIGRATIONS
+from tests.reliability.local import hosting
+from tests.simulation.rig import GAMES
+
+KEPT = Path(__file__).parent / "kept"
+
+
+@pytest.fixture(params=range(1, len(MIGRATIONS) + 1))
+async def kept(request, tmp_path):
+    """A host on a copy, ten minutes after it was stored, and what was true then."""
+    facts = json.loads((KEPT / f"format-{request.param}.json").read_text())
+    shutil.copyfile(KEPT / f"format-{request.param}.db", tmp_path / "tablecast.db")
+    async with hosting(tmp_path / "tablecast.db", facts["date"] + 600_000) as local:
+        yield local, facts
+
+
+def read(text):
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def as_far_as(old, new):
+    """`new` without the keys that a later release has added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_far_as(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [*map(as_far_as, old, new)]
+    return new
+
+
+async def replays(local, code):
+    stored = await local.store.game(local.json(f"rooms/{code}")["gameID"])
+    game = Record.read(record(stored.header, stored.log), "The record")
+    return stored.status == "finished" and replay(game, GAMES[game.game]).over()
+
+
+async def test_every_topic_is_as_it_was(kept):
+    local, facts = kept
+    assert local.host.world.unplayable == {}
+    for topic, text in facts["topics"].items():
+        old, new = read(text), read(local.retained.get(topic, b"").decode())
+        if topic.endswith(("/deadline", "snap/timer")):  # a wait begins again
+            assert bool(new) == bool(old), topic
+        else:
+            assert as_far_as(old, new) == old, topic
+
+
+async def test_logins_keys_ids_and_history_hold(kept):
+    local, facts = kept
+    accounts = Accounts(local.store, open_registration=False, per_minute=0)
+    assert await accounts.admit("ann", facts["secret"].encode(), "") is Admission.KNOWN
+    assert await accounts.admit("ann", b"some other long secret", "") is Admission.TAKEN
+
+    join = {"command": "JOIN", "message": {"room": facts["rooms"]["punto"]}}
+    assert (await local.send("new", join))["error"]["code"] == "wrong_key"
+    await local.do("new", "JOIN", room=facts["rooms"]["punto"], key=facts["key"])
+
+    receipt = facts["receipt"]
+    assert await local.send(receipt["session"], receipt["command"]) == receipt["reply"]
+
+    assert (await local.do("ann", "HELLO"))["name"] == "Änn 🂡"
+    history = (await local.do("ann", "HISTORY"))["games"]
+    assert [(each["game"], each["status"]) for each in history] == [
+        ("punto", "playing"),
+        ("resnappt", "finished"),
+    ]
+    assert await replays(local, facts["rooms"]["finished"])
+
+
+async def test_every_game_plays_on_to_its_end(kept):
+    local, facts = kept
+    rooms = facts["rooms"]
+    await local.do("kim", "JOIN", room=rooms["dormant"])
+    for name in ("resnappt", "punto", "threes", "dormant"):
+        await local.play(rooms[name])
+        assert await replays(local, rooms[name])
+    assert {row["playerID"] for row in local.json("games/resnappt/leaderboard")} == {
+        "ann",
+        "bob",
+        "cat",
+        "dan",
+    }
+
+    await local.do("hal", "RECORD", points=4)
+    await local.do("hal", "RECORD", playerID="guest.1", points=1)
+    await local.do("hal", "FINISH")
+    summary = local.json(f"rooms/{rooms['threes-scorekeeper']}/summary")
+    assert [(row["playerID"], row["score"]) for row in summary] == [("hal", 4), ("guest.1", 13), ("gus", 19)]
+    assert await replays(local, rooms["threes-scorekeeper"])
+
+    assert (await local.do("ivy", "START"))["room"] == rooms["waiting"]

@@ -1,0 +1,108 @@
+"""The stored rooms as a new host would read them, and the checks on each commit."""
+
+import math
+from dataclasses import replace
+
+from tablecast.core import snapshot
+from tablecast.core.model import HOUSE
+from tablecast.core.records import record
+from tablecast.core.replay import Mismatch, Record, replay
+from tests.simulation.promises import Broken, Promise
+
+
+def attendants(room):
+    """Each who attends the room, and whether it shows them as present."""
+    seated = [(seat.player_id, seat.present) for seat in room.seats if seat.attending]
+    return seated + [(each.player_id, each.absent_since is None) for each in room.spectators]
+
+
+class Archive:
+    def __init__(self, disk, games, policy, seen):
+        self._disk, self._games, self._policy, self._seen = disk, games, policy, seen
+        self._attends = {}
+        self.rooms = {}  # the dormant ones too
+        self.seqs = {}  # the expired ones too
+
+    def live(self):
+        return [room for room in self.rooms.values() if not room.dormant]
+
+    def restart(self, now):
+        """A new host gives every wait its full time again, without storing that."""
+        for room in self.live():
+            match = room.match
+            if room.status == "playing" and match.deadline:
+                match = replace(match, deadline=now + 1000 * room.options.turn_seconds)
+            elif room.status == "playing" and match.timer_ends:
+                match = replace(match, timer_ends=now + 1000 * match.position.timer().seconds)
+            self.rooms[room.code] = replace(
+                room,
+                match=match,
+                starts_at=room.starts_at and now + round(1000 * self._policy.quick_start_seconds),
+                deserted_at=room.deserted_at and now,
+            )
+
+    def committed(self, batch):
+        for code in batch.rooms:
+            if (old := self.rooms.pop(code, None)) is not None:
+                for player, _ in attendants(old):
+                    del self._attends[player]
+        for code, stored in batch.rooms.items():
+            if stored is None:
+                self.seqs[code] = (
+                    math.inf
+                )  # its last changes may be in this very commit, and it never comes back
+                self._seen["expired"] += 1
+            else:
+                self._admit(snapshot.load(stored.text, self._games))
+        for player in batch.sessions:
+            self._check_whereabouts(player)
+        for game in batch.games.values():
+            if game.status != "playing":
+                self._replayed(game.game_id)
+
+    def _admit(self, room):
+        if room.seq < self.seqs.get(room.code, 0):
+            raise Broken(Promise.KEPT, f"{room.code} went back from seq {self.seqs[room.code]} to {room.seq}")
+        self.rooms[room.code], self.seqs[room.code] = room, room.seq
+        if room.match is not None and room.match.step != (logged := len(self._disk.log[room.match.game_id])):
+            promise = Promise.KEPT if logged < room.match.step else Promise.ONCE
+            raise Broken(promise, f"{room.code} is at step {room.match.step} and its log has {logged}")
+        for player, _ in attendants(room):
+            if player in self._attends:
+                raise Broken(Promise.ONE_ROOM, f"{player} attends {self._attends[player]} and {room.code}")
+            self._attends[player] = room.code
+            self._check_whereabouts(player)
+
+    def _check_whereabouts(self, player):
+        went = self._disk.session(player).room
+        if self._attends.get(player, went) != went:
+            raise Broken(Promise.ONE_ROOM, f"{player} went to {went} and attends {self._attends[player]}")
+
+    def _replayed(self, game_id):
+        game = Record.read(record(self._disk.games[game_id].header, self._disk.log[game_id]), "The record")
+        try:
+            return replay(game, self._games[game.game])
+        except Mismatch as mismatch:
+            raise Broken(Promise.REPLAYS, f"in game {game_id}: {mismatch}") from None
+
+    def check_clocks(self, now, calm_since):
+        """Nothing is overdue, once the store has been well for a few seconds."""
+        policy = self._policy
+        for room in self.live():
+            match = room.running
+            lasts = policy.dormant_room_seconds if match else policy.idle_room_seconds
+            due = {
+                "expiry": room.code != HOUSE and room.active_at + 1000 * lasts,
+                "start": room.starts_at,
+                "desertion": room.deserted_at and room.deserted_at + 1000 * policy.deserted_seconds,
+                "deadline": match and match.deadline,
+                "timer": match and match.timer_ends,
+            }
+            turn = match.position.turn() if match and not match.timer_ends else None
+            if turn is not None and room.seats[turn].kind == "bot":
+                # One second more for the rest that follows a failed commit.
+                wait = 1 + room.options.bot_seconds + policy.think_seconds
+                due["bot's move"] = max(room.changed_at, calm_since) + 1000 * wait
+            for what, time in due.items():
+                if time and time < now - 5:
+                    raise Broken(Promise.TIMELY, f"the {what} of {room.code} is {now - time} ms overdue")

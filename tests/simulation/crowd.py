@@ -1,0 +1,242 @@
+"""Players who know only what the topics tell them, and send good, bad, repeated and late commands."""
+
+import itertools
+import random
+from collections import deque
+
+import orjson
+
+from tests.simulation.secrecy import KEY_MARK
+
+SCOREKEEPER = "threes-scorekeeper"
+ONLINE = ("resnappt", "punto", "threes")
+KEY = f"{KEY_MARK}open"
+
+UNREADABLE = (
+    b"",
+    b"{",
+    b"\xff\xfe",
+    b"[1,2]",
+    b"two words",
+    b'{"message":{}}',
+    b'{"command":7}',
+    b'{"command":"READY","message":3}',
+    b'{"command":"PASS","seq":-1}',
+    b'{"command":"PASS","id":[]}',
+    b'{"command":"SAY","message":{"text":"%b"}}' % (b"x" * 5000),
+    b'{"command":"SAY","message":{"text":%b}}' % (b"[" * 20 + b"]" * 20),
+)
+BARE = (b"SNAP", b"pass", b" READY\n", b"HELLO\0", b"\xef\xbb\xbfSNAP", b"DANCE", b"TIME_OUT", b"AWAY")
+
+
+class Crowd:
+    def __init__(self, rig, seed, size, wildness):
+        self._rig, self._rng, self._wildness = rig, random.Random(f"crowd {seed}"), wildness
+        self.players = [f"p{number}" for number in range(size)]
+        self._sent = {player: deque(maxlen=40) for player in self.players}  # more than the host remembers
+        self._visited = {player: deque(["HOUSE"], maxlen=3) for player in self.players}
+        self._delayed = deque()
+        self._numbers = itertools.count()
+
+    def act(self):
+        """One player sends one command."""
+        rng, player = self._rng, self._someone()
+        sent, chance = self._sent[player], rng.random()
+        if chance < 0.06 and sent:
+            self._rig.send(player, *(sent[-1] if rng.random() < 0.6 else rng.choice(sent)))
+        elif chance < 0.07 and sent:
+            reused = rng.choice(sent)[1]
+            command = {"command": "SAY", "message": {"text": f"reused {next(self._numbers)}"}, "id": reused}
+            self._rig.send(player, orjson.dumps(command), reused)
+        elif chance < 0.09:
+            self._rig.send(player, rng.choice(UNREADABLE))
+        elif chance < 0.10:
+            self._rig.send(player, rng.choice(BARE))
+        elif chance < 0.13 and self._delayed:
+            self._rig.send(*self._delayed.popleft())
+        else:
+            self._send(
+                player, self._anything(player) if rng.random() < self._wildness else self._sensible(player)
+            )
+
+    def flood(self):
+        player = self._rng.choice(self.players)
+        for _ in range(self._rig.policy.command_burst + 3):
+            self._send(player, _command("SAY", text="flood"))
+        self._rig.send(player, *self._rng.choice(self._sent[player]))
+
+    def send_again(self):
+        """As after a reconnection, when the last replies may have been lost."""
+        for player, sent in self._sent.items():
+            for payload, command_id in [*sent][-2:]:
+                self._rig.send(player, payload, command_id)
+
+    def _send(self, player, command):
+        rng, number = self._rng, next(self._numbers)
+        command_id = rng.choices((f"c{number}", number, None), (7, 2, 1))[0]
+        payload = orjson.dumps(command if command_id is None else {**command, "id": command_id})
+        if command_id is not None:
+            self._sent[player].append((payload, command_id))
+        if rng.random() < 0.03:
+            self._delayed.append((player, payload, command_id))
+        else:
+            self._rig.send(player, payload, command_id)
+
+    def _someone(self):
+        rng, retained = self._rng, self._rig.retained
+        if rng.random() < 0.7:
+            awaited = [each for each in self.players if retained.get(f"sessions/{each}/status") == b"TURN"]
+            idle = [each for each in awaited if not self._rig.audit.ledger.waiting[each]]
+            if idle:
+                return rng.choice(idle)
+        return rng.choice(self.players)
+
+    def _room(self, player):
+        place = self._rig.json(f"sessions/{player}")
+        if place and place["room"] not in self._visited[player]:
+            self._visited[player].append(place["room"])
+        return place and self._rig.json(f"rooms/{place['room']}")
+
+    def _sensible(self, player):
+        room, status, rng = self._room(player), self._rig.text(f"sessions/{player}/status"), self._rng
+        if room is None:
+            return self._go_somewhere(player)
+        if status in ("TURN", "SNAP"):
+            return self._move(player, room)
+        if status == "LOBBY":
+            return self._prepare(player, room)
+        if (
+            room["game"] == SCOREKEEPER
+            and status != "WATCH"
+            and rng.random() < (0.4 if status == "OVER" else 0.9)
+        ):
+            return self._keep_score(player, room)
+        if status == "WAIT":
+            return self._anything(player) if rng.random() < 0.05 else self._chatter(player, room)
+        if rng.random() < 0.4:
+            return _command(rng.choice(("READY", "READY", "START", "LEAVE")))
+        return self._go_somewhere(player)
+
+    def _go_somewhere(self, player):
+        rng = self._rng
+        way = rng.choices(("create", "join", "return", "quick", "house"), (4, 6, 2, 2, 1))[0]
+        if way == "create":
+            game = rng.choice((*ONLINE, SCOREKEEPER))
+            return _command(
+                "CREATE", game=game, options=self._options(game), key=rng.choice((None, None, KEY))
+            )
+        if way == "quick":
+            return _command("JOIN", game=rng.choice(ONLINE))
+        if way == "house":
+            return _command("READY")
+        codes = self._visited[player]
+        if way == "join":
+            rooms = {
+                topic[6:]: payload
+                for topic, payload in self._rig.retained.items()
+                if len(topic) == 12 and topic.startswith("rooms/")
+            }
+            inviting = [code for code, room in rooms.items() if b'"waiting"' in room and b'"human"' in room]
+            codes = (inviting if rng.random() < 0.7 else None) or [*rooms] or codes
+        key = rng.choices((KEY, f"{KEY_MARK}wrong", None), (6, 1, 1))[0]
+        return _command("JOIN", room=rng.choice(codes), key=key, spectate=rng.random() < 0.1)
+
+    def _options(self, game):
+        if game == SCOREKEEPER:
+            return None
+        rng = self._rng
+        short = {"resnappt": {"cardsPerPlayer": rng.randint(5, 8), "snapSeconds": rng.randint(1, 3)}}
+        short["threes"] = {"rounds": rng.choice((1, 1, 2))}
+        waits = {"turnSeconds": rng.choice((0, 0, 1, 5)), "botSeconds": rng.choice((0, 0.02, 0.2, 1))}
+        return {**waits, **short.get(game, {})}
+
+    def _prepare(self, player, room):
+        rng = self._rng
+        if room["owner"] != player:
+            return self._go_somewhere(player) if rng.random() < 0.2 else _command("READY")
+        seated = [each["playerID"] for each in room["players"]]
+        add = _command("ADD_BOT", level=rng.choice(("easy", "hard")))
+        choices = (
+            _command("ADD_GUEST", name="Gran") if room["game"] == SCOREKEEPER else add,
+            _command("START", order=rng.choice((None, rng.sample(seated, len(seated))))),
+            _command("READY"),
+            _command(rng.choice(("KICK", "TRANSFER")), playerID=rng.choice(seated)),
+            _command("RENAME", name=f"Room {next(self._numbers)}"),
+        )
+        return rng.choices(choices, (4, 3, 2, 1, 1))[0]
+
+    def _move(self, player, room):
+        rng, offer = self._rng, self._rig.json(f"sessions/{player}/moves")
+        if not (offer and offer["moves"]):  # the broker has lost it
+            return _command("HELLO")
+        move = rng.choice(offer["moves"])
+        melds = self._rig.json(f"sessions/{player}/melds")
+        if melds and melds["rest"] and move["command"] == "PLAY":  # or a round of Threes takes long
+            move = _command("PLAY", card=rng.choice(melds["rest"]), pile="DISCARD")
+        return {**move, "seq": offer["seq"], "room": room["code"]} if rng.random() < 0.7 else move
+
+    def _keep_score(self, player, room):
+        rng, board = self._rng, self._rig.json(f"rooms/{room['code']}/scoreboard")
+        if not board:
+            return _command("HELLO")
+        number = len(board[0]["rounds"])
+        missing = [row["playerID"] for row in board if row["rounds"][-1] is None and not row.get("retired")]
+        hand = " ".join(rank + rng.choice("CDHS") for rank in rng.sample("A23456789TJQK", number + 2))
+        anyone = rng.choice(board)["playerID"]
+        choices = (
+            _command("RECORD", playerID=missing[0], points=rng.randint(0, 45))
+            if missing
+            else _command("NEXT_ROUND", round=rng.choice((None, number))),
+            _command("RECORD", cards=hand),
+            _command("RECORD", playerID=anyone, round=rng.randint(1, number), perfectCut=rng.random() < 0.5),
+            _command("ADD_GUEST", name="Late"),
+            _command("KICK", playerID=anyone),
+            _command("FINISH"),
+        )
+        return rng.choices(choices, (12, 2, 2, 1, 1, 1))[0]
+
+    def _chatter(self, player, room):
+        rng = self._rng
+        choices = (
+            _command("SAY", text="Your turn!"),
+            _command("HELLO", name=rng.choice((None, f"Name {next(self._numbers)}"))),
+            _command("HISTORY", limit=2, before=rng.choice((None, room and room["gameID"], "nothing"))),
+            _command("SNAP"),
+            _command("PASS"),
+            _command("PLAY", x=rng.randint(-6, 6), y=0),
+            _command("PLAY", card=rng.randrange(30), pile=rng.choice(("score", "DISCARD"))),
+            _command("DRAW", pile="deck"),
+        )
+        return rng.choice(choices)
+
+    def _anything(self, player):
+        """A command of any kind, whether or not this is its moment."""
+        rng, room = self._rng, self._room(player)
+        kind = rng.random()
+        if kind < 0.15:
+            return self._go_somewhere(player)
+        if kind < 0.4:
+            return self._chatter(player, room)
+        others = [each["playerID"] for each in room["players"]] if room else []
+        other = rng.choice([*others, rng.choice(self.players)])
+        choices = (
+            *(_command(name) for name in ("READY", "START", "LEAVE", "ADD_BOT", "NEXT_ROUND", "FINISH")),
+            _command("KICK", playerID=other),
+            _command("TRANSFER", playerID=other),
+            _command("RENAME", name=rng.choice(("Kitchen", ""))),
+            _command("ADD_GUEST", name="Gran"),
+            _command("RECORD", playerID=other, points=rng.randint(-5, 60)),
+            _command("CREATE", game=rng.choice(("chess", "punto")), options={"turnSeconds": -1}),
+            _command("JOIN", game=rng.choice(("chess", SCOREKEEPER))),
+            _command("JOIN", room=rng.choice(("NOSUCH", "house"))),
+            _command("START", order=[player]),
+            {"command": "PASS", "seq": rng.randrange(50), "room": rng.choice(self._visited[player])},
+        )
+        return rng.choice(choices)
+
+
+def _command(command, /, **message):
+    return {
+        "command": command,
+        "message": {key: value for key, value in message.items() if value is not None},
+    }

@@ -1,0 +1,215 @@
+"""Accounts for every command, every reply and every change, from what is stored and published alone.
+
+A change is published as its `events`, and a command's change is followed at once by its reply. So one that
+is not the host's own must be followed by a first acceptance, and never by a refusal or a repeated reply.
+"""
+
+from collections import Counter, defaultdict, deque
+from typing import NamedTuple
+
+import orjson
+
+from tests.simulation import secrecy
+from tests.simulation.promises import Broken, Promise
+
+# The contract's, not the host's constants.
+REMEMBERED, REMEMBERED_MS = 32, 3_600_000
+
+_HOSTS_OWN = {"presence", "woke", "resumed", "timeout", "window_closed", "abandoned"}
+_SEATING = {"joined", "watching", "kicked"}
+
+
+class Sent(NamedTuple):
+    id: object
+    payload: bytes
+    at: int
+
+
+class Accepted(NamedTuple):
+    id: object
+    payload: bytes
+    reply: bytes
+    at: int
+
+
+class Ledger:
+    def __init__(self, disk, archive, games, seen):
+        self._disk, self._archive, self._seen = disk, archive, seen
+        self._moves = {move.command for game in games.values() for move in game.commands}
+        self._accepted = defaultdict(lambda: deque(maxlen=REMEMBERED))
+        self._names = {}
+        self.waiting = defaultdict(deque)  # each session's commands that have no reply yet
+        # What the last commit wrote, and no reply has answered for yet.
+        self._receipts, self._logged, self._sessions = defaultdict(deque), Counter(), set()
+        self._renamed = set()
+        self.begin()
+
+    def begin(self):
+        """A new host goes on from what is stored."""
+        self._seqs = dict(self._archive.seqs)
+        self._events, self._lobbies, self._lobbies_before, self._places = {}, {}, {}, {}
+        self._commanded = []
+
+    def sent(self, session, command_id, payload, now):
+        self.waiting[session].append(Sent(command_id, payload, now))
+
+    def committed(self, batch):
+        for receipt in batch.receipts:
+            self._receipts[receipt.session].append(receipt)
+        for entry in batch.log:
+            move = orjson.loads(entry.entry)
+            self._logged[move["playerID"], move["command"]] += 1
+        self._sessions.update(batch.sessions)
+
+    def balance(self):
+        """All that was committed has been answered by now."""
+        for session, receipts in self._receipts.items():
+            if receipts:
+                raise Broken(
+                    Promise.REFUSED, f"{session} was never told {receipts[0].reply}, which is stored"
+                )
+        if self._sessions:
+            raise Broken(Promise.REFUSED, f"{sorted(self._sessions)} changed with no command accepted")
+        for session in self._renamed:
+            if (stored := self._disk.session(session).name) != self._names[session]:
+                raise Broken(Promise.KEPT, f"{session} is {self._names[session]}, and is stored as {stored}")
+        self._receipts.clear()
+        self._logged.clear()
+        self._renamed.clear()
+
+    def host_ended(self):
+        """A command that was committed and never answered counts all the same, once."""
+        for session, receipts in self._receipts.items():
+            for receipt in receipts:
+                self._seen["committed, unanswered"] += 1
+                self._accepted[session].append(
+                    Accepted(orjson.loads(receipt.id), None, receipt.reply, receipt.at)
+                )
+        for session in self._sessions:
+            self._names[session] = self._disk.session(session).name
+        for each in (self.waiting, self._receipts, self._logged, self._sessions, self._renamed):
+            each.clear()
+
+    def published(self, publications, now):
+        for topic, payload, retained in publications:
+            levels = topic.split("/")
+            if not retained:
+                if levels[0] != "sessions" or levels[2:] not in (["reply"], ["chat"]):
+                    raise Broken(Promise.SHOWN, f"{topic} is not retained")
+                if levels[2] == "reply":
+                    self._reply(levels[1], payload, now)
+                else:
+                    self._chat(levels[1], payload)
+            elif len(levels) == 2 and levels[0] == "rooms":
+                self._lobbies[levels[1]] = payload
+            elif len(levels) == 2 and levels[0] == "sessions":
+                self._places[levels[1]] = payload and orjson.loads(payload)["room"]
+            elif levels[-1] == "events" and payload:
+                self._change(levels[1], payload)
+        if self._commanded:
+            raise Broken(Promise.REFUSED, f"no accepted command accounts for {self._commanded}")
+
+    def _chat(self, listener, payload):
+        speaker = orjson.loads(payload)["playerID"]
+        if not self._places.get(listener) or self._places[listener] != self._places.get(speaker):
+            raise Broken(Promise.PRIVATE, f"{listener} hears {speaker} from outside the room")
+        self._commanded.append(payload)
+
+    def _change(self, code, payload):
+        change, last = orjson.loads(payload), self._seqs.get(code, 0)
+        seq, events = change["seq"], change["events"]
+        if seq > self._archive.seqs.get(code, 0):
+            raise Broken(Promise.COMMITTED, f"{code} published {payload}, which is not stored")
+        again = seq == last and self._events.get(code, payload) == payload  # after a restart or a resync
+        if not again and seq != last + 1:
+            raise Broken(Promise.SEQ, f"{code} went from {last} to {seq}")
+        lobby = self._lobbies_before.get(code)
+        self._seqs[code], self._events[code], self._lobbies_before[code] = seq, payload, self._lobbies[code]
+        if again:
+            return
+        secrecy.check_events(events)
+        if not (events and _is_the_hosts(events[0], lobby)):
+            self._commanded.append(payload)
+        for event in events:
+            self._seen[event["type"]] += 1
+            if event["type"] in ("started", "finished", "abandoned"):
+                room = orjson.loads(self._lobbies[code])
+                kind = "house" if code == "HOUSE" else "quick" if room["quick"] else "owned"
+                self._seen.update([f"{event['type']} {room['game']}", f"{event['type']} {kind}"])
+                self._seen["started locked"] += event["type"] == "started" and room["locked"]
+                self._seen["rematch"] += event["type"] == "started" and b'"gameID":"' in (lobby or b"")
+
+    def _reply(self, session, payload, now):
+        reply = orjson.loads(payload)
+        if not self.waiting[session] or self.waiting[session][0].id != reply["id"]:
+            raise Broken(
+                Promise.ANSWERED, f"{session} got {payload}, and awaits {[*self.waiting[session]][:1]}"
+            )
+        sent = self.waiting[session].popleft()
+        changes, self._commanded = self._commanded, []
+        secrecy.check_reply(reply, payload)
+        first = self._first(session, sent)
+        remembered = first is not None and now - first.at < REMEMBERED_MS
+        receipts = self._receipts[session]
+        if not reply["ok"]:
+            self._refusal(sent, reply["error"]["code"], first if remembered else None, changes)
+        elif sent.id is None or (receipts and receipts[0].reply == payload):
+            if remembered:
+                raise Broken(Promise.ONCE, f"{session}'s {sent.payload} was carried out again")
+            if sent.id is not None:
+                self._accepted[session].append(
+                    Accepted(sent.id, sent.payload, payload, receipts.popleft().at)
+                )
+            self._acceptance(session, reply)
+        elif first is None:
+            raise Broken(Promise.KEPT, f"{session} was told {payload}, which is not stored")
+        elif changes or payload != first.reply or first.payload not in (None, sent.payload):
+            raise Broken(
+                Promise.ONCE, f"{session}'s {sent.payload} got {payload} and {changes} after {first}"
+            )
+        else:
+            self._seen["repeated" if first.payload else "repeated, first unanswered"] += 1
+
+    def _first(self, session, sent):
+        if sent.id is not None:
+            for each in reversed(self._accepted[session]):
+                if each.id == sent.id and sent.at - each.at < REMEMBERED_MS:
+                    return each
+        return None
+
+    def _refusal(self, sent, code, first, changes):
+        self._seen[code] += 1
+        if code == "internal":
+            raise Broken(Promise.ANSWERED, f"{sent.payload} got `internal`")
+        if changes:
+            raise Broken(Promise.REFUSED, f"{sent.payload} got `{code}` after {changes}")
+        # `unavailable` speaks for this copy alone, and asks for another.
+        if first is not None and first.payload == sent.payload and code != "unavailable":
+            raise Broken(Promise.ONCE, f"{sent.payload} got `{code}` after {first.reply}")
+
+    def _acceptance(self, session, reply):
+        command = reply["command"]
+        self._seen[command] += 1
+        self._sessions.discard(session)
+        if "room" in reply and reply["seq"] != self._seqs.get(reply["room"]):
+            raise Broken(Promise.SEQ, f"{reply} came at seq {self._seqs.get(reply['room'])}")
+        if command == "HELLO":
+            self._names[session] = reply["name"]
+            self._renamed.add(session)
+        elif command in self._moves:
+            if self._logged[session, command] < 1:
+                raise Broken(Promise.KEPT, f"{session} was told {reply}, which is not in the log")
+            self._logged[session, command] -= 1
+
+
+def _is_the_hosts(event, lobby):
+    """Whether a change that begins with this event may be a timer's, a bot's or a presence's."""
+    if event["type"] in _HOSTS_OWN:
+        return True
+    if lobby is None:
+        return False
+    room = orjson.loads(lobby)
+    if room["status"] == "waiting":
+        return room["startsAt"] is not None and event["type"] in ("started", "left")
+    bots = [each["playerID"] for each in room["players"] if each["kind"] == "bot"]
+    return event.get("playerID") in bots and event["type"] not in _SEATING

@@ -1,0 +1,23 @@
+"""The promises that the simulation checks."""
+
+from enum import Enum
+
+
+class Promise(Enum):
+    KEPT = "An acknowledged command is on disk, and stays there."
+    ONCE = "A command that is sent again gets its first reply and has no second effect."
+    REFUSED = "A command that is refused, or answered `unavailable`, changes nothing."
+    ANSWERED = "Each command gets one reply, and nothing fails inside the host."
+    COMMITTED = "Nothing is published before its commit."
+    PRIVATE = "No private fact is on a public topic, or on another session's."
+    SHOWN = "The retained topics equal a fresh rendering of the stored state."
+    SEQ = "A room's `seq` rises by one."
+    ONE_ROOM = "A session attends one room at most."
+    REPLAYS = "A game's record replays."
+    TIMELY = "Deadlines, bots, expiry and presence keep up with the clock."
+
+
+class Broken(AssertionError):
+    def __init__(self, promise, detail):
+        super().__init__(f"{promise.value} But {detail}")
+        self.promise = promise

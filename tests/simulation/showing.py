@@ -1,0 +1,90 @@
+"""Compares what a host has published with a fresh rendering of what is stored."""
+
+from functools import cache
+
+from tablecast.core import views
+from tablecast.core.model import HOUSE
+from tablecast.core.ratings import leaderboard
+from tests.simulation import secrecy
+from tests.simulation.promises import Broken, Promise
+
+_NOT_A_ROOMS = ("games/", "hosts/")
+
+
+class Showing:
+    """It lasts as long as one host, and renders again only the rooms that were stored again."""
+
+    def __init__(self, archive, games):
+        self._archive, self._games = archive, games
+        self._catalogue = _catalogue(*games.values())
+        self._said, self._expected, self._by_room = {}, {}, {}
+        self._stale = dict.fromkeys(archive.rooms)
+        self._countdowns = {}  # by room: its topics, when it ends, and its length
+
+    def committed(self, batch):
+        self._stale.update(batch.rooms)
+
+    def published(self, publications):
+        """Whether any of it shows a room."""
+        said, shows = self._said, False
+        for topic, payload, retained in publications:
+            if retained and not topic.startswith(_NOT_A_ROOMS):
+                shows = True
+                if payload:
+                    said[topic] = payload
+                else:
+                    said.pop(topic, None)
+        return shows
+
+    def compare(self, now, *, punctual=False):
+        """A countdown may lag behind the clock while a commit is slow, but is never ahead of it."""
+        self._render(now)
+        for topics, ends, seconds in self._countdowns.values():
+            least, most = _left(ends, now), _left(ends, now - 5) if punctual else seconds
+            shown = self._said.get(topics[0], b"0")
+            if not least <= int(shown) <= most:
+                raise Broken(Promise.SHOWN, f"{topics[0]} is {shown} with {ends - now} ms left")
+            self._expected.update(dict.fromkeys(topics, shown))
+        _same(self._said, self._expected)
+
+    def compare_broker(self, retained, disk):
+        boards = {
+            f"games/{name}/leaderboard": leaderboard(disk.leaders(name))
+            for name, game in self._games.items()
+            if game.online
+        }
+        held = {topic: payload for topic, payload in retained.items() if not topic.startswith("hosts/")}
+        _same(held, {**self._expected, **boards, **self._catalogue})
+
+    def _render(self, now):
+        for code in self._stale:
+            self._countdowns.pop(code, None)
+            for topic in self._by_room.pop(code, ()):
+                del self._expected[topic]
+        for code in self._stale:
+            room = self._archive.rooms.get(code)
+            if room is None or room.dormant:
+                continue
+            topics = {topic: payload for topic, payload, _ in views.retained(views.render(room, now))}
+            secrecy.check_topics(room, topics)
+            self._by_room[code] = topics
+            self._expected.update(topics)
+            if room.running and (timer := room.running.position.timer()):
+                names = [f"rooms/{code}/{timer.countdown}", *[timer.countdown] * (code == HOUSE)]
+                self._countdowns[code] = names, room.running.timer_ends, timer.seconds
+        self._stale.clear()
+
+
+@cache
+def _catalogue(*games):
+    return views.catalogue(games)
+
+
+def _left(ends, now):
+    return max(1, -((now - ends) // 1000))
+
+
+def _same(actual, expected):
+    if actual != expected:
+        topic = min(topic for topic in {*actual, *expected} if actual.get(topic) != expected.get(topic))
+        raise Broken(Promise.SHOWN, f"{topic} is {actual.get(topic)}, and should be {expected.get(topic)}")

@@ -1,0 +1,157 @@
+"""The checks can fail: each fault here is put into the host, and the simulation must name its kind."""
+
+from dataclasses import replace
+
+import pytest
+
+from tablecast.core import play, seating, upkeep, views
+from tablecast.core.change import Change
+from tablecast.core.world import World
+from tablecast.games.game import Table
+from tablecast.games.messages import Refusal
+from tablecast.games.punto.rules import Punto
+from tablecast.games.resnappt.rules import ReSnappt
+from tablecast.games.threes.online import Threes
+from tablecast.runtime import intake
+from tablecast.runtime.journal import Journal
+from tablecast.store.interface import Batch
+from tests.simulation.promises import Broken, Promise
+from tests.simulation.simulation import simulate
+
+FAULTS = {}
+
+
+def instead_of(owner, name, *promises):
+    """The fault takes the place of `owner.name`, and is given the real one first.
+
+    Where it breaks two promises, the run decides which is noticed first.
+    """
+
+    def plant(fault):
+        FAULTS[fault.__name__] = owner, name, fault, promises
+
+    return plant
+
+
+@instead_of(Batch, "add", Promise.KEPT)
+def a_receipt_is_not_committed_with_its_effect(add, batch, *arguments):
+    add(batch, *arguments)
+    batch.receipts.clear()
+
+
+@instead_of(Batch, "add", Promise.KEPT)
+def a_move_is_not_logged(add, batch, *arguments):
+    add(batch, *arguments)
+    batch.log.clear()
+
+
+@instead_of(World, "receipt", Promise.ONCE)
+def a_repeated_id_is_not_noticed(*_):
+    return None
+
+
+@instead_of(Journal, "_outcome", Promise.REFUSED, Promise.SHOWN)
+async def an_unknown_outcome_is_taken_for_a_failure(*_):
+    return False
+
+
+@instead_of(intake, "decide", Promise.REFUSED)
+def a_refusal_comes_after_the_change(decide, change, session, command, *arguments):
+    reply = decide(change, session, command, *arguments)
+    return command.refused(Refusal("room_full", "Too late.")) if command.name == "JOIN" else reply
+
+
+@instead_of(World, "revert", Promise.KEPT, Promise.REFUSED)
+def a_failed_commit_leaves_its_receipt_in_memory(revert, world, undo):
+    revert(world, undo._replace(receipt=None))
+
+
+@instead_of(intake.Intake, "_instead", Promise.ANSWERED)
+def a_failed_commit_is_met_with_silence(*_):
+    return []
+
+
+@instead_of(Punto, "apply", Promise.ANSWERED)
+def a_game_raises(*_):
+    raise IndexError
+
+
+@instead_of(Journal, "_flush", Promise.COMMITTED)
+async def a_change_is_published_before_its_commit(flush, journal):
+    journal._free = journal.backlog
+    await flush(journal)
+
+
+@instead_of(ReSnappt, "public", Promise.PRIVATE)
+def the_next_card_is_public(public, game, players):
+    return {**public(game, players), "next": game.deck[:1]}
+
+
+@instead_of(Threes, "public", Promise.PRIVATE)
+def the_deck_is_public_as_bare_numbers(public, game, players):
+    return {**public(game, players), "order": game.deck}
+
+
+@instead_of(Threes, "private", Promise.PRIVATE)
+def a_player_sees_the_neighbours_hand(private, game, seat):
+    return private(game, seat - 1)
+
+
+@instead_of(Table, "tell", Promise.PRIVATE)
+def a_draw_tells_its_card(tell, table, event, *seat, **facts):
+    tell(table, event, *seat, **({"card": {"index": 0}} if event == "drew" else {}) | facts)
+
+
+@instead_of(views, "_lobby", Promise.PRIVATE)
+def the_seed_is_public(lobby, room):
+    return lobby(room) | {"seed": room.match and room.match.seed}
+
+
+@instead_of(views, "_lobby", Promise.PRIVATE)
+def the_hash_of_the_key_is_public(lobby, room):
+    return lobby(room) | {"locked": room.key_hash}
+
+
+@instead_of(views.Update, "publications", Promise.SHOWN)
+def a_hand_is_never_cleared(publications, *arguments):
+    return [each for each in publications(*arguments) if each[1] or not each[0].endswith("/hand")]
+
+
+@instead_of(upkeep, "resumed", Promise.SHOWN, Promise.REFUSED)
+def a_restart_does_not_give_the_time_back(_, room, *__):
+    return room
+
+
+@instead_of(Change, "seq", Promise.SEQ)
+def each_edit_raises_seq(_, __, room):
+    return room.seq + 1
+
+
+@instead_of(seating, "step_out", Promise.ONE_ROOM)
+def going_to_another_room_does_not_leave_the_first(_, __, room, ___):
+    return room
+
+
+@instead_of(play, "table_for", Promise.REPLAYS)
+def the_deal_is_not_the_seeds(table_for, seed, *arguments):
+    return table_for(seed[::-1], *arguments)
+
+
+@instead_of(upkeep, "next_due", Promise.TIMELY)
+def a_deadline_sets_no_alarm(next_due, room, *arguments):
+    return next_due(replace(room, match=room.match and replace(room.match, deadline=None)), *arguments)
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_the_simulation_catches(name, monkeypatch):
+    owner, attribute, fault, promises = FAULTS[name]
+    real = getattr(owner, attribute)
+    monkeypatch.setattr(owner, attribute, lambda *arguments, **options: fault(real, *arguments, **options))
+    with pytest.raises(Broken) as caught:
+        for seed in range(1, 10):
+            simulate(seed)
+    assert caught.value.promise in promises, caught.value
+
+
+def test_a_fault_of_each_kind_is_planted():
+    assert {promises[0] for *_, promises in FAULTS.values()} == set(Promise)

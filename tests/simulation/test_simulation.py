@@ -1,0 +1,67 @@
+import itertools
+import os
+import subprocess
+import sys
+import time
+from collections import Counter
+from typing import get_args
+
+import pytest
+
+from tablecast.core.decide import COMMANDS
+from tablecast.games.messages import ErrorCode
+from tests.simulation.fakes import Fate
+from tests.simulation.rig import GAMES
+from tests.simulation.simulation import simulate
+from tests.support.programs import ROOT
+
+# A run that reached none of these would keep every promise, and prove nothing.
+INTERESTING = [
+    *(code for code in get_args(ErrorCode) if code != "internal"),
+    *COMMANDS,
+    *(move.command for game in GAMES.values() for move in game.commands),
+    *(f"finished {kind}" for kind in (*GAMES, "owned", "quick", "house")),
+    *("started locked", "rematch", "abandoned", "kicked", "retired", "arrived", "presence", "timeout"),
+    *("window_closed", "expired", "woke", "start without a game"),
+    *Fate,
+    *("failed read", "store outage", "link outage", "crash", "stop", "takeover", "check"),
+    *("repeated", "committed, unanswered", "repeated, first unanswered"),
+]
+
+
+def missed(seen):
+    return [each for each in INTERESTING if not seen[each]]
+
+
+def test_every_promise_holds_through_all_that_can_happen():
+    seen = Counter()
+    for seed in range(20):
+        seen += simulate(seed).seen
+        if seed >= 3 and not missed(seen):  # both kinds of link, twice
+            break
+    assert missed(seen) == []
+
+
+def test_a_seed_fixes_the_whole_run():
+    def elsewhere(hash_seed):
+        command = [sys.executable, "-m", "tests.simulation.simulation", "1", "600"]
+        environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
+        return subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True)
+
+    others = [elsewhere("1"), elsewhere("2")]
+    trace = simulate(1, 600).trace
+    assert [other.communicate()[0].split()[0] for other in others] == [trace, trace]
+    assert simulate(3, 600).trace != trace
+
+
+@pytest.mark.soak
+def test_a_million_commands():
+    seen, began = Counter(), time.process_time()
+    for runs in itertools.count(1):
+        seen += simulate(1000 + runs, 5000).seen
+        if seen["commands"] >= 1_000_000:
+            break
+    print(f"\nSimulation: {runs} seeds in {time.process_time() - began:.0f} CPU seconds")
+    for each in dict.fromkeys(("commands", "finished", *INTERESTING)):
+        print(f"{seen[each]:10,} {each}")
+    assert missed(seen) == []
