@@ -65,6 +65,8 @@ def add_pages(app: web.Application, *, websocket: str | None = None) -> None:
     sources = dict(_walk(files("tablecast_clients") / "web"))
     # The address of every file changes with any of them, so a browser never mixes two releases.
     release = _digest(b"".join(name.encode() + body for name, body in sources.items()))
+    sheets = [sources.pop(name) for name in list(sources) if name.endswith(".css")]
+    sources["styles.css"] = b"\n".join(sheets)
     index = _File.of("index.html", _index(sources.pop("index.html").decode(), release, list(sources)))
     static = {name: _File.of(name, body) for name, body in sources.items()}
     drawing = asyncio.Lock()
@@ -109,13 +111,8 @@ def _digest(body: bytes) -> str:
 
 
 def _index(html: str, release: str, names: list[str]) -> bytes:
-    """Name every style sheet and module in the page, so that they load side by side."""
-    relations = {".css": "stylesheet", ".js": "modulepreload"}
-    links = [
-        f'<link rel="{relation}" href="/static/{name}">\n'
-        for name in names
-        if (relation := relations.get(PurePosixPath(name).suffix))
-    ]
+    """Name every module in the page, so that they load side by side."""
+    links = [f'<link rel="modulepreload" href="/static/{name}">\n' for name in names if name.endswith(".js")]
     html = html.replace("</head>", "".join(links) + "</head>")
     return html.replace('"/static/', f'"/static/{release}/').encode()
 
@@ -125,14 +122,12 @@ def _policy(request: web.Request, websocket: str | None) -> str:
     sockets = [websocket] if websocket else [f"ws://{request.host}", f"wss://{request.host}"]
     own_host = request.host.rpartition(":")[0] or request.host
     sources = [_socket_source(url, own_host) for url in sockets]
+    connect = " ".join(["'self'", *filter(None, sources)])
     return (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        f"connect-src {' '.join(filter(None, [_SELF, *sources]))}; "
+        f"connect-src {connect}; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
     )
-
-
-_SELF = "'self'"
 
 
 def _socket_source(url: str, own_host: str) -> str | None:

@@ -31,13 +31,7 @@ export const nameField = () =>
 
 export function profileButton() {
   const name = session.me?.name ?? "";
-  return pressable(
-    "profile",
-    openProfile,
-    { "aria-label": `${name}: name and settings` },
-    avatar({ name }),
-    named(name),
-  );
+  return pressable("profile", openProfile, { title: "Name and settings" }, avatar({ name }), named(name));
 }
 
 export function openProfile() {

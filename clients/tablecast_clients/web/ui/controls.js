@@ -86,6 +86,9 @@ export const scroller = (label, ...content) =>
 /** Text for screen readers alone. @param {...Child} content */
 export const spoken = (...content) => h("span.spoken", null, content);
 
+/** For the eye alone, beside words that `spoken` gives. @param {string} selector @param {...Child} content */
+export const unspoken = (selector, ...content) => h(selector, { "aria-hidden": true }, content);
+
 /** A name, kept from reordering the text around it when it runs right to left. @param {string} name */
 export const named = (name) => h("bdi.name", null, name);
 

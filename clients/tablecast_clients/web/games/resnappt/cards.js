@@ -2,7 +2,6 @@
 
 import { h } from "../../ui/dom.js";
 import { glyph } from "../../ui/icons.js";
-import { counted } from "../../ui/words.js";
 
 /** @type {Record<string, string>} The runes for the sounds a, b, k and d: four shapes, so colour is a bonus. */
 const RUNES = {
@@ -30,10 +29,6 @@ export const meaning = (effect, rune) => MEANINGS[effect]?.(rune) ?? "";
 
 /** @param {RuneCard} card */
 export const cardName = ({ rune, value }) => `${rune.toUpperCase()} ${value}`;
-
-/** @param {RuneCard} card */
-export const effectText = ({ effect, rune }) =>
-  `${effect.name}, ${counted(effect.duration, "turn")}: ${meaning(effect.name, `Rune ${rune.toUpperCase()}`)}`;
 
 /** @param {string} rune */
 export const runeMark = (rune) => h(`span.rune.rune-${rune}`, null, glyph(RUNES[rune] ?? "", "icon"));

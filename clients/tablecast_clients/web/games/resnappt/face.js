@@ -1,8 +1,8 @@
-import { firstTap, pressable, spoken } from "../../ui/controls.js";
+import { firstTap, pressable, spoken, unspoken } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { counted } from "../../ui/words.js";
 import { deck, ruleList, signed, spot } from "../pieces.js";
-import { cardName, EFFECTS, effectText, meaning, runeCard, runeMark, wouldEarn } from "./cards.js";
+import { cardName, EFFECTS, meaning, runeCard, runeMark, wouldEarn } from "./cards.js";
 import { cardUnder } from "./pile.js";
 
 /** @typedef {import("../../app/room-view.js").RoomView} RoomView */
@@ -42,14 +42,13 @@ function pile(view) {
 function snapButton(view) {
   const seconds = (view.playing && view.topic("snap/timer")) || 0;
   const props = {
-    "aria-label": "Snap",
     "aria-keyshortcuts": "Space",
     class: { open: seconds > 0 },
     vars: { left: seconds / (view.room.options.snapSeconds || 5) },
   };
-  const face = [h("strong", null, "Snap"), seconds > 0 && h("span.seconds", null, seconds)];
+  const face = [h("strong", null, "Snap"), seconds > 0 && unspoken("span.seconds", seconds)];
   return view.me
-    ? pressable("snap", view.move("SNAP"), props, face, seconds === 0 && h("kbd", null, "Space"))
+    ? pressable("snap", view.move("SNAP"), props, face, seconds === 0 && unspoken("kbd", "Space"))
     : h("div.snap", { class: props.class, vars: props.vars }, face);
 }
 
@@ -91,15 +90,23 @@ function heldCard(view, card, place) {
     pressable(
       "to-pile",
       play("SCORE"),
-      { "aria-label": `Play rune ${cardName(card)} to the pile. ${outcome}`, "aria-keyshortcuts": `${place + 1}` },
+      { "aria-keyshortcuts": `${place + 1}` },
+      spoken("Play to the pile:"),
       runeCard(card, { "data-fly": `card ${card.index}`, "data-from": "deck" }),
-      h("span.outcome", { class: { earns: points } }, h("kbd", null, place + 1), outcome),
+      h("span.outcome", { class: { earns: points } }, unspoken("kbd", place + 1), outcome),
     ),
     pressable(
       "to-slot",
       play("EFFECT"),
-      { "aria-label": `Use ${effectText(card)}`, "aria-keyshortcuts": EFFECT_KEYS[place] },
-      h("strong", null, h("kbd", null, EFFECT_KEYS[place]), `Use · ${counted(card.effect.duration, "turn")}`),
+      { "aria-keyshortcuts": EFFECT_KEYS[place] },
+      h(
+        "strong",
+        null,
+        unspoken("kbd", EFFECT_KEYS[place]),
+        "Use",
+        spoken(card.effect.name),
+        ` · ${counted(card.effect.duration, "turn")}`,
+      ),
       h("span.meaning", null, explained(card)),
     ),
   );
@@ -167,13 +174,7 @@ export const resnappt = {
   prompt(view) {
     const control =
       view.me &&
-      pressable(
-        "button",
-        firstTap(view.move("PASS")),
-        { "aria-keyshortcuts": "P" },
-        "Pass",
-        h("kbd", { "aria-hidden": true }, "P"),
-      );
+      pressable("button", firstTap(view.move("PASS")), { "aria-keyshortcuts": "P" }, "Pass", unspoken("kbd", "P"));
     if (view.status === "SNAP") return { title: "Do they match?", hint: "Snap if the top two runes do.", control };
     if (view.status === "TURN") return { hint: "Use effects, then play a card.", control };
     return { title: view.topic("snap/timer") || view.turn === view.me ? "The others may snap" : undefined, control };

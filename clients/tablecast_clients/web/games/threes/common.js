@@ -1,6 +1,6 @@
 // What both forms of Threes share: the rules and the score sheet.
 
-import { named, panel, pressable, scroller, spoken } from "../../ui/controls.js";
+import { named, panel, pressable, scroller, spoken, unspoken } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { ruleList } from "../pieces.js";
@@ -33,14 +33,15 @@ export function scoreSheet(rows, edit) {
     const points = row.rounds[round - 1];
     const cut = row.perfectCuts.includes(round);
     const content = [
-      points ?? "·",
+      points ?? [unspoken("span", "·"), spoken("no points yet")],
       cut && h("small.cut", null, icon("scissors"), spoken("perfect cut"), `−${CUT_BONUS}`),
     ];
-    const label = `${row.name}, round ${round}: ${points ?? "no points yet"}${cut ? ", perfect cut" : ""}`;
     return h(
       "td",
       { key: row.playerID, class: { out: points === 0 } },
-      edit ? pressable("entry", () => edit(row, round), { "aria-label": label }, content) : content,
+      edit
+        ? pressable("entry", () => edit(row, round), null, spoken(`${row.name}, round ${round}:`), content)
+        : content,
     );
   }
 

@@ -9,7 +9,9 @@ import {
   pressable,
   primaryButton,
   segments,
+  spoken,
   submitButton,
+  unspoken,
 } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { redraw } from "../../ui/redraw.js";
@@ -104,8 +106,9 @@ export function openEntry(room, row, round) {
       return pressable(
         `key.suit-${card.suit}`,
         add,
-        { "aria-label": cardName(card), class: { picked: held } },
-        RANKS[card.rank],
+        { class: { picked: held } },
+        spoken(cardName(card)),
+        unspoken("span", RANKS[card.rank]),
         suitMark(card.suit),
       );
     };
@@ -118,7 +121,8 @@ export function openEntry(room, row, round) {
             ? pressable(
                 "held",
                 () => change({ cards: cards.filter((_, other) => other !== place) }),
-                { "aria-label": `Remove the ${cardName(cards[place])}` },
+                null,
+                spoken("Remove the"),
                 playingCard(cards[place], size),
               )
             : h("span.card.vacant"),

@@ -1,6 +1,6 @@
 // Threes with cards that the host deals.
 
-import { button, named, panel, pressable, primaryButton, spoken } from "../../ui/controls.js";
+import { button, named, panel, pressable, primaryButton, spoken, unspoken } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { redraw } from "../../ui/redraw.js";
 import { counted } from "../../ui/words.js";
@@ -46,21 +46,16 @@ function piles(view) {
     : h("span.card.vacant");
   /** @param {string} pile @param {string} key @param {string} label @param {import("../../ui/dom.js").Child} card */
   const source = (pile, key, label, card) =>
-    view.me
-      ? pressable("draw", view.move("DRAW", { pile }), { "aria-label": label, "aria-keyshortcuts": key }, card)
-      : card;
+    view.me ? pressable("draw", view.move("DRAW", { pile }), { "aria-keyshortcuts": key }, spoken(label), card) : card;
   return h(
     "div.middle",
     { "data-arrows": true },
     spot(`Round ${round.number} of ${view.room.options.rounds ?? ROUNDS}`, wildCard(round.wild)),
     spot(
-      ["Deck", view.me ? h("kbd", null, "D") : spoken(count)],
+      ["Deck", view.me ? unspoken("kbd", "D") : spoken(count)],
       source("DECK", "D", `Draw from the deck of ${count}`, deck(count)),
     ),
-    spot(
-      ["Discards", view.me && h("kbd", null, "T")],
-      source("DISCARD", "T", `Take ${top ? `the ${cardName(top)}` : "a discard"}`, discard),
-    ),
+    spot(["Discards", view.me && unspoken("kbd", "T")], source("DISCARD", "T", "Take the discard:", discard)),
   );
 }
 

@@ -1,0 +1,145 @@
+"""A person at a browser, who finds things by their roles and labels."""
+
+import re
+import time
+
+from playwright.sync_api import expect
+
+from tests.support.programs import ROOT, missing
+
+LAN_NAME = "gamenight.test"
+PATIENCE_MS = 30_000
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+USABLE = ":not([aria-disabled])"
+
+AUDIT = """async () => {
+  const found = [];
+  for (const theme of ["dark", "light"]) {
+    // The page sets the theme at each drawing, so its own preference is what must change.
+    const main = document.querySelector("script[type=module]").src;
+    (await import(new URL("ui/preferences.js", main))).prefer({ theme });
+    while (document.documentElement.dataset.theme !== theme) await new Promise(requestAnimationFrame);
+    const only = theme === "dark" ? { runOnly: ["color-contrast"] } : {};
+    const { violations } = await axe.run({ resultTypes: ["violations"], ...only });
+    for (const { id, impact, nodes } of violations) {
+      const where = nodes.map((node) => `${node.html} ${node.failureSummary}`);
+      if (["serious", "critical"].includes(impact)) found.push(`${theme} ${id}: ${where}`);
+    }
+  }
+  const { scrollWidth, clientWidth } = document.documentElement;
+  if (scrollWidth > clientWidth) found.push("The page scrolls sideways");
+  return found;
+}"""
+
+
+def node_package(name):
+    folder = ROOT / "node_modules" / name
+    return folder if folder.is_dir() else missing(f"The npm package {name}", "npm install")
+
+
+class Visitor:
+    def __init__(self, browser, phone=False, **options):
+        # Playwright waits for an element to stand still before it clicks, so motion is off unless asked for.
+        options = {**(PHONE if phone else DESKTOP), "reduced_motion": "reduce", **options}
+        self.context = browser.new_context(**options)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+
+    def forgive(self, pattern):
+        """Chromium logs each failed connection, and no page can stop it."""
+        self.errors[:] = [error for error in self.errors if not re.search(pattern, error)]
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    def click(self, name, within=None):
+        self.button(name, within).click()
+
+    def fill(self, label, text):
+        self.page.get_by_label(label).last.fill(str(text))
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def has(self, selector):
+        return self.page.locator(selector).count() > 0
+
+    @property
+    def sheet(self):
+        return self.page.get_by_role("dialog")
+
+    @property
+    def login(self):
+        return self.page.evaluate("JSON.parse(localStorage['tablecast.identity'])")
+
+    def call_me(self, name):
+        self.fill("Your name", name)
+        self.page.keyboard.press("Enter")
+
+    def tile(self, title):
+        return self.page.get_by_role("region", name=title, exact=True)
+
+    def create(self, title, fields=None):
+        """Makes a room from the lobby, and returns its link."""
+        self.tile(title).get_by_role("button", name="New").click()
+        for label, value in (fields or {}).items():
+            self.sheet.get_by_label(re.compile(f"^{label}")).fill(str(value))
+        self.click("Create room")
+        expect(self.button("Start game")).to_be_visible()
+        return self.page.url
+
+    def take_seat(self, link, name):
+        self.page.goto(link)
+        self.fill("Your name", name)
+        self.click("Take a seat")
+        expect(self.button("Room menu")).to_be_visible()
+
+    def menu(self, item):
+        self.click("Room menu")
+        self.sheet.get_by_text(item, exact=True).click()
+
+    def move(self, control):
+        """Clicks, and waits until the host has answered."""
+        control.click()
+        self.settle()
+
+    def settle(self):
+        """Waits until no command of this tab is unanswered, and the page has drawn that."""
+        self.page.evaluate("""async () => {
+          const main = document.querySelector("script[type=module]").src;
+          const [{ session }, { redrawNow }] = await Promise.all(
+            ["app/session.js", "ui/redraw.js"].map((name) => import(new URL(name, main))));
+          while (session.outbox.commands.length) await new Promise((next) => setTimeout(next, 5));
+          redrawNow();
+        }""")
+
+    def standings(self):
+        """The summary's rows, as (name, score)."""
+        rows = self.page.locator(".summary li")
+        expect(rows.first).to_be_visible()
+        names, scores = rows.locator(".name").all_inner_texts(), rows.locator(".total").all_inner_texts()
+        return list(zip(names, map(int, scores), strict=True))
+
+    def audit(self):
+        """No serious axe-core finding on what is on screen, in either theme, and nothing too wide."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate((node_package("axe-core") / "axe.min.js").read_text())
+        findings = self.page.evaluate(AUDIT)
+        assert not findings, "\n".join(findings)
+
+
+def room_code(link):
+    return link.rpartition("/")[2]
+
+
+def play_out(visitors, take_turn, seconds=150):
+    """Lets each visitor move in turn until all of them see the summary."""
+    deadline = time.monotonic() + seconds
+    while not all(visitor.has(".summary") for visitor in visitors):
+        assert time.monotonic() < deadline, "The game did not end"
+        for visitor in visitors:
+            take_turn(visitor)
