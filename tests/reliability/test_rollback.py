@@ -1,7 +1,9 @@
-"""Commits that fail, hang or leave their outcome open, at the worst moments."""
+"""Commits that fail, hang or leave their outcome open, games that raise, and a clock that jumps."""
 
 import pytest
 
+from tablecast.games.punto.rules import Punto
+from tablecast.runtime import intake
 from tests.simulation.fakes import Fate
 from tests.simulation.rig import virtual
 from tests.simulation.script import Script, code_of
@@ -119,3 +121,70 @@ async def test_a_stop_answers_what_the_host_has_taken_in():
         await rig.stop()
         assert [code_of(reply) for (reply,) in rig.replies.values()] == ["ok"] * 10
         assert rig.json("hosts/sim")["online"] is False
+
+
+@virtual
+async def test_time_that_runs_out_while_the_store_is_down_is_given_back():
+    async with Script() as rig:
+        code = await rig.begin("punto", "ann", "bob", turnSeconds=30)
+        rig.weather.down = True
+        assert code_of(await rig.ask("ann", rig.move("ann"))) == "unavailable"
+        await rig.sleep(100)
+        rig.weather.down = False
+        await rig.sleep(25)
+        await rig.do("ann", rig.move("ann"))
+        assert "timeout" not in [event["type"] for event in rig.events(code)]
+
+
+@virtual
+async def test_a_store_that_hangs_does_not_make_the_host_take_in_commands_without_bound(monkeypatch):
+    monkeypatch.setattr(intake, "MAX_BACKLOG", 100)
+    async with Script(audited=False, command_rate=0) as rig:
+        code = await rig.begin("threes-scorekeeper", "ann", "bob")
+        rig.replies.clear()
+        rig.weather.latency = 60
+        for number in range(300):
+            rig.post("ann", "RECORD", points=number % 40)
+            await rig.sleep(0.01)
+        assert [code_of(reply) for reply in rig.replies["ann"]] == ["unavailable"] * 199
+        await rig.sleep(300)
+        accepted = sum(reply["ok"] for reply in rig.replies["ann"])
+        assert accepted == len(rig.disk.log[rig.json(f"rooms/{code}")["gameID"]]) == 101
+        assert len({reply["id"] for reply in rig.replies["ann"]}) == len(rig.replies["ann"]) == 300
+
+
+@pytest.mark.parametrize("method", ["apply", "private", "public", "scores"])
+@virtual
+async def test_a_game_that_raises_answers_internal_and_changes_nothing(monkeypatch, method):
+    def shown():
+        return {topic: payload for topic, payload in rig.retained.items() if not topic.startswith("hosts/")}
+
+    def faulty(game, *arguments):
+        if method == "apply" or game.board.rows:  # only once a card is played
+            raise IndexError
+        return real(game, *arguments)
+
+    real = getattr(Punto, method)
+    async with Script(audited=False) as rig:
+        await rig.begin("punto", "ann", "bob")
+        await rig.begin("resnappt", "cat", "dan")
+        before, stored = shown(), dict(rig.disk.rooms)
+        with monkeypatch.context() as patch:
+            patch.setattr(Punto, method, faulty)
+            assert code_of(await rig.ask("ann", rig.move("ann"))) == "internal"
+            assert (shown(), rig.disk.rooms) == (before, stored)
+            await rig.do("cat", "PASS")
+        await rig.do("ann", rig.move("ann"))
+        after = shown()
+        await rig.restart()
+        assert shown() == after
+
+
+@virtual
+async def test_a_clock_that_is_set_back_locks_nobody_out():
+    rig, behind = Script(audited=False), 0
+    rig.now = lambda now=rig.now: now() - behind
+    async with rig:
+        await rig.begin("punto", "ann", "bob")
+        behind = 600_000
+        await rig.do("ann", rig.move("ann"))

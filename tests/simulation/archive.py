@@ -16,6 +16,25 @@ def attendants(room):
     return seated + [(each.player_id, each.absent_since is None) for each in room.spectators]
 
 
+def _seating_fault(room, rules):
+    seated, humans = [seat.player_id for seat in room.seats], [seat.player_id for seat in room.humans]
+    ready, waiting = sum(seat.ready for seat in room.seats), room.status == "waiting"
+    faults = {
+        "has too many seats, or one twice": not len({*seated}) == len(seated) <= rules.max_players,
+        "has the wrong owner": room.owner not in (humans if humans and not room.quick else [None]),
+        "seats someone who was kicked": not {*humans}.isdisjoint(room.banned),
+        "has other seats than its game": room.running and [*room.running.players] != seated,
+        "plays on with no human": room.running and rules.online and not humans,
+        "keeps a seat for someone elsewhere": waiting and not all(seat.attending for seat in room.humans),
+        "keeps a seat for someone absent": waiting and room.quick and not all(s.present for s in room.seats),
+        "waits though all are ready": waiting
+        and (rules.online and humans and room.starts_at is None)
+        and ready >= max(rules.min_players, 0 if room.quick else len(seated)),
+        "is the house table, and has ended": room.code == HOUSE and not (waiting or room.running),
+    }
+    return next((fault for fault, found in faults.items() if found), None)
+
+
 class Archive:
     def __init__(self, disk, games, policy, seen):
         self._disk, self._games, self._policy, self._seen = disk, games, policy, seen
@@ -67,6 +86,8 @@ class Archive:
         if room.match is not None and room.match.step != (logged := len(self._disk.log[room.match.game_id])):
             promise = Promise.KEPT if logged < room.match.step else Promise.ONCE
             raise Broken(promise, f"{room.code} is at step {room.match.step} and its log has {logged}")
+        if not room.dormant and (fault := _seating_fault(room, self._games[room.game])):
+            raise Broken(Promise.SEATED, f"{room.code} {fault}: {room.seats}")
         for player, _ in attendants(room):
             if player in self._attends:
                 raise Broken(Promise.ONE_ROOM, f"{player} attends {self._attends[player]} and {room.code}")

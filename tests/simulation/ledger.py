@@ -106,8 +106,14 @@ class Ledger:
                 self._places[levels[1]] = payload and orjson.loads(payload)["room"]
             elif levels[-1] == "events" and payload:
                 self._change(levels[1], payload)
+            elif levels[-1] == "moves" and payload:
+                self._offer(levels[1], payload)
         if self._commanded:
             raise Broken(Promise.REFUSED, f"no accepted command accounts for {self._commanded}")
+
+    def _offer(self, session, payload):
+        if orjson.loads(payload)["seq"] > (seq := self._seqs.get(self._places.get(session), 0)):
+            raise Broken(Promise.IN_ORDER, f"{session} is offered {payload} at seq {seq}")
 
     def _chat(self, listener, payload):
         speaker = orjson.loads(payload)["playerID"]

@@ -12,6 +12,8 @@ class Promise(Enum):
     PRIVATE = "No private fact is on a public topic, or on another session's."
     SHOWN = "The retained topics equal a fresh rendering of the stored state."
     SEQ = "A room's `seq` rises by one."
+    IN_ORDER = "A player's `moves` come after the `events` that they follow from."
+    SEATED = "A room's seats and its owner are as the contract says."
     ONE_ROOM = "A session attends one room at most."
     REPLAYS = "A game's record replays."
     TIMELY = "Deadlines, bots, expiry and presence keep up with the clock."

@@ -47,6 +47,8 @@ def check_topics(room, topics):
         return
     face_up, hands, last_round = _CARDS[room.game](room.match.position)
     hands = dict(zip(room.match.players, hands, strict=True))
+    if room.running:  # whoever has left a seat, and watches, must not see what its bot holds
+        hands = {seat.player_id: hands[seat.player_id] for seat in room.seats if seat.attending}
     for topic, payload in topics.items():
         if (cards := _CARD.findall(payload)) and not topic.endswith("/events"):
             if topic.startswith("sessions/"):

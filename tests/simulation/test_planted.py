@@ -127,6 +127,16 @@ def each_edit_raises_seq(_, __, room):
     return room.seq + 1
 
 
+@instead_of(views.Update, "publications", Promise.IN_ORDER)
+def the_moves_come_first(publications, *arguments):
+    return sorted(publications(*arguments), key=lambda each: not each[0].endswith("/moves"))
+
+
+@instead_of(seating, "hand_over", Promise.SEATED)
+def an_owner_who_leaves_keeps_the_room(_, __, room, ___):
+    return room
+
+
 @instead_of(seating, "step_out", Promise.ONE_ROOM)
 def going_to_another_room_does_not_leave_the_first(_, __, room, ___):
     return room
