@@ -5,6 +5,7 @@ import hmac
 import ipaddress
 import re
 import secrets
+import time
 from enum import Enum
 
 from tablecast import clock
@@ -53,7 +54,7 @@ class Accounts:
             if stored is None:
                 if not self._open:
                     return Admission.CLOSED
-                if not (is_loopback(address) or self._throttle.allows(address, clock.now())):
+                if not (is_loopback(address) or self._throttle.allows(address, time.monotonic())):
                     return Admission.RATE_LIMITED
                 if await self._store.add_account(session_id, hash_secret(secret), clock.now()):
                     return Admission.REGISTERED

@@ -45,8 +45,8 @@ class Hall:
         return result
 
     def raw(self, session, payload):
-        self.world.sessions.setdefault(session, Session(session, session))
-        self.world.receipts.setdefault(session, ())
+        if session not in self.world.sessions:
+            self.world.remember(Session(session, session), ())
         self.presence(session, True)
         command = parse(payload if isinstance(payload, bytes) else payload.encode(), self.world.policy)
         try:

@@ -1,9 +1,10 @@
 """The outcome of one decision: all of it is stored and published, or none."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
+from tablecast.core.frozen import replace
 from tablecast.core.model import Event, Receipt, Room, Session
 from tablecast.core.ratings import Result
 from tablecast.core.records import GameEntry, LogEntry

@@ -1,7 +1,6 @@
 """From a command to its change, or its refusal."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import orjson
@@ -9,9 +8,11 @@ import orjson
 from tablecast.core import commands, lobby, manage, play, seating
 from tablecast.core.change import Change, event
 from tablecast.core.envelope import Command
+from tablecast.core.frozen import replace
 from tablecast.core.model import Receipt, Room, Session
 from tablecast.core.world import NeedHistory
 from tablecast.games.messages import Move, Refusal
+from tablecast.games.steps import moves_of
 
 HISTORY_PAGE = 20
 
@@ -23,7 +24,8 @@ def decide(
 
     `history` is the page that an earlier NeedHistory asked for.
     """
-    if command.fault is not None:
+    # Too many commands is no answer to one that was accepted before.
+    if command.fault is not None and (command.fault.code != "rate_limited" or command.id is None):
         raise command.fault
     session = change.world.session(session_id)
     fingerprint = b"" if command.id is None else command.fingerprint()
@@ -31,6 +33,8 @@ def decide(
         if receipt.fingerprint != fingerprint:
             raise Refusal("id_reused", "That id belongs to another command. Give each command its own.")
         return receipt.reply
+    if command.fault is not None:
+        raise command.fault
 
     if history is not None:
         change.extras["games"] = [orjson.Fragment(listing) for listing in history]
@@ -46,7 +50,7 @@ def decide(
     reply = command.accepted({**place, **change.extras})
     if command.id is not None:
         earlier = change.world.receipts[session_id]
-        number = earlier[-1].number + 1 if earlier else 0
+        number = next(reversed(earlier.values())).number + 1 if earlier else 0
         change.receipt = Receipt(session_id, number, command.id, fingerprint, reply, change.now)
     return reply
 
@@ -59,30 +63,25 @@ def _carry_out(change: Change, session: Session, room: Room | None, command: Com
     message, handler = COMMANDS[name]
     if message is commands.AddGuest:
         _guard(lobby.attended(change, session), command)
-    handler(change, session, message.read(command.message, name))
+    handler(change, session, command.read(message))
 
 
 def _move(change: Change, session: Session, room: Room | None, command: Command) -> None:
-    rules = None if room is None else change.rules(room)
-    kind = next((move for move in rules.commands if move.command == command.name), None) if rules else None
-    if kind is None and not any(
-        move.command == command.name for game in change.world.games.values() for move in game.commands
-    ):
+    kind = None if room is None else moves_of(change.rules(room)).get(command.name or "")
+    if kind is None and not any(command.name in moves_of(game) for game in change.world.games.values()):
         raise Refusal("unknown_command", f'There is no command "{command.name}".')
     room = room or lobby.attended(change, session)
     _guard(room, command)
     if kind is None:
         rules = change.rules(room)
-        known = ", ".join(move.command for move in rules.commands)
+        known = ", ".join(moves_of(rules))
         raise Refusal("unknown_command", f"{rules.title} has no move {command.name}. Its moves are {known}.")
     match = room.match
     # A scorekeeper takes corrections after its end.
     if match is None or room.status == "waiting" or (room.status != "playing" and match.position.online):
         raise Refusal("wrong_phase", "No game is running in this room.")
     lobby.seated(room, session)
-    room = play.step(
-        change, room, match, match.players.index(session.id), kind.read(command.message, kind.command)
-    )
+    room = play.step(change, room, match, match.players.index(session.id), command.read(kind))
     if room.status != "playing":
         seating.settle(change, room)
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -12,32 +13,37 @@ from pydantic import ConfigDict, Field
 
 from tablecast.core.commands import RoomCode
 from tablecast.core.policy import Policy
-from tablecast.games.messages import Message, Refusal, unquoted
+from tablecast.games.messages import Message, Move, Refusal, unquoted
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
 _BRACKET = re.compile(r"[\[\]{}]")
+_CODE = re.compile(r"[A-Z0-9]{1,6}")
+_SHORT_MESSAGE = 64
 _MAX_ID = 64
+_MAX_SEQ = 2**53
 
 
 class Guards(Message):
     model_config = ConfigDict(extra="ignore")
 
-    seq: int | None = Field(None, ge=0, lt=2**53)
+    seq: int | None = Field(None, ge=0, lt=_MAX_SEQ)
     room: RoomCode | None = None
 
 
 class Command(NamedTuple):
     name: str | None
     id: bytes | None = None  # as JSON
-    message: Mapping[str, Any] = {}
+    message: bytes = b"{}"  # as JSON with its keys in order
     seq: int | None = None
     room: str | None = None
     fault: Refusal | None = None  # why it is unreadable; the name and id are then what could be made out
 
     def fingerprint(self) -> bytes:
-        text = orjson.dumps((self.name, self.message, self.seq, self.room), option=orjson.OPT_SORT_KEYS)
-        return blake2b(text, digest_size=8).digest()
+        return blake2b(orjson.dumps((self.name, self.seq, self.room)) + self.message, digest_size=8).digest()
+
+    def read(self, kind: type[Move]) -> Move:
+        return (_read_again if len(self.message) <= _SHORT_MESSAGE else _read)(kind, self.message)
 
     def accepted(self, extras: Mapping[str, Any]) -> bytes:
         return orjson.dumps(
@@ -49,6 +55,14 @@ class Command(NamedTuple):
         return orjson.dumps(
             {"id": orjson.Fragment(self.id or b"null"), "command": self.name, "ok": False, "error": error}
         )
+
+
+def _read(kind: type[Move], message: bytes) -> Move:
+    return kind.read(orjson.loads(message), kind.command)
+
+
+# A game has few distinct moves, and they are immutable, so each is validated once.
+_read_again = lru_cache(maxsize=4096)(_read)
 
 
 def parse(payload: bytes, policy: Policy) -> Command:
@@ -72,10 +86,19 @@ def parse(payload: bytes, policy: Policy) -> Command:
             if message not in (None, "", []):
                 raise Refusal("bad_message", f'{name}: "message" should be a JSON object.')
             message = {}
-        guards = Guards.read(fields, name)
+        seq, room = _guards(fields, name)
     except Refusal as refusal:
         return Command(name, command_id, fault=refusal)
-    return Command(name, command_id, message, guards.seq, guards.room or None)
+    return Command(name, command_id, orjson.dumps(message, option=orjson.OPT_SORT_KEYS), seq, room)
+
+
+def _guards(fields: dict[str, Any], name: str) -> tuple[int | None, str | None]:
+    seq, room = fields.get("seq"), fields.get("room")
+    plain_seq = seq is None or (type(seq) is int and 0 <= seq < _MAX_SEQ)
+    if plain_seq and (room is None or (type(room) is str and _CODE.fullmatch(room))):
+        return seq, room  # as programs send them
+    guards = Guards.read(fields, name)
+    return guards.seq, guards.room or None
 
 
 def _text(payload: bytes) -> str:

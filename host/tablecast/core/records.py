@@ -54,7 +54,7 @@ def game_entry(room: Room, match: Match) -> GameEntry:
         "format": RECORD_FORMAT,
         **listing,
         "rulesVersion": match.rules_version,
-        "options": room.options.model_dump(mode="json"),
+        "options": room.options.plain,
         "seats": [
             {"playerID": player, "name": name, "kind": kind_of(player), "rounds": match.position.rounds(seat)}
             for seat, (player, name) in enumerate(zip(match.players, match.names, strict=True))

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field
 from tablecast.core.records import RECORD_FORMAT
 from tablecast.games.game import Game
 from tablecast.games.messages import Message, Refusal
-from tablecast.games.steps import HOST_STEPS, Arrive, advance, table_for
+from tablecast.games.steps import HOST_STEPS, Arrive, advance, moves_of, table_for
 
 
 class Mismatch(Exception):
@@ -65,7 +65,7 @@ def replay(record: Record, rules: type[Game]) -> Game:
         options = rules.options.read(record.options, "The options")
     except Refusal as refusal:
         raise Mismatch(refusal.message) from None
-    kinds = {**{move.command: move for move in rules.commands}, **HOST_STEPS}
+    kinds = {**moves_of(rules), **HOST_STEPS}
     position = rules.start(table_for(seed, 0, players[:seated], names[:seated], options))
     for number, move in enumerate(record.moves, 1):
         which = f"Move {number} ({move.player_id or 'the host'}: {_shown(move.command, move.message)})"

@@ -1,10 +1,10 @@
 """Who sits and who watches in a room, and what follows from it."""
 
-from dataclasses import replace
 from typing import Any
 
 from tablecast.core import play
 from tablecast.core.change import Change, event
+from tablecast.core.frozen import replace
 from tablecast.core.model import HOUSE, Event, Room, Seat, Spectator
 from tablecast.core.policy import ms
 from tablecast.core.records import game_entry

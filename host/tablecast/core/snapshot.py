@@ -68,5 +68,5 @@ def shelved(snapshot: Snapshot) -> Snapshot:
 
 def _plain(value: object) -> Any:
     if isinstance(value, Message):
-        return value.model_dump(mode="json")
+        return value.plain
     raise TypeError

@@ -1,9 +1,8 @@
 """The decisions that no command asks for: time, presence, bots, and rooms that sleep and wake."""
 
-from dataclasses import replace
-
 from tablecast.core import play, seating
 from tablecast.core.change import Change, event
+from tablecast.core.frozen import replace
 from tablecast.core.model import HOUSE, Room
 from tablecast.core.policy import Policy, ms
 from tablecast.games.messages import Move
@@ -65,6 +64,12 @@ def resumed(room: Room, policy: Policy, now: int) -> Room:
         starts_at=room.starts_at and now + ms(policy.quick_start_seconds),
         deserted_at=room.deserted_at and now,
     )
+
+
+def resume(change: Change, room: Room) -> None:
+    """Gives a turn or a timer its full time again, as a restart would, once the store is back."""
+    if (match := room.running) is not None and (match.deadline or match.timer_ends):
+        change.edit(room, event("resumed"), match=play.with_full_time(room, match, change.now))
 
 
 def wake(change: Change, room: Room) -> None:

@@ -4,85 +4,220 @@ Nothing leaves the host but what is listed here, and only `sessions/` topics get
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import orjson
 
 from tablecast.core.model import HOUSE, Match, Room, Seat
 from tablecast.core.policy import ROOT_TOPICS
 from tablecast.core.records import summary
+from tablecast.core.sheets import Publication, Sheet, Topic
 from tablecast.games.game import Game
-from tablecast.games.steps import topic_payload
 
-Topics = dict[str, bytes]
-Publication = tuple[str, bytes, bool]  # topic, payload, retain
+__all__ = ["Publication", "Update", "View", "catalogue", "render", "retained"]
 
 _PUBLIC_NAME = re.compile(r"(?!(turn|deadline|scoreboard|summary|events|players/.*)$)[\w-]+(/[\w-]+)*")
 _PRIVATE_NAME = re.compile(r"(?!(score|status|moves|reply|chat|command)$)[\w-]+(/[\w-]+)*")
+_ROOT_OF = {f"rooms/{HOUSE}/{name}": name for name in ROOT_TOPICS}
+_IDLE = {"waiting": "LOBBY", "playing": "WAIT", "finished": "OVER", "abandoned": "OVER"}
 
 
-class Part(NamedTuple):
-    source: object  # all that the topics depend on; while it stays equal they are not rendered again
-    topics: Topics
+class Update:
+    """What one change publishes. `status` and `moves` come last: whoever acts on them has the rest."""
+
+    __slots__ = ("events", "prompts", "state")
+
+    def __init__(self) -> None:
+        self.state: list[Publication] = []
+        self.events: list[Publication] = []
+        self.prompts: list[Publication] = []
+
+    def publications(self, rooms: int = 1) -> list[Publication]:
+        publications = self.state + self.events + self.prompts
+        if (
+            rooms > 1
+        ):  # a session's topics have moved with it: what the new room shows, the old must not clear
+            shown = {topic for topic, payload, _ in publications if payload}
+            publications = [each for each in publications if each[1] or each[0] not in shown]
+        return publications
 
 
-View = tuple[Part, ...]  # in the order of publication
+class _Reader:
+    """The private topics of a session that attends the room."""
 
-_NOTHING = Part(None, {})
-_NO_VIEW = (_NOTHING,) * 7
+    __slots__ = ("hand", "idle", "idle_since", "moves", "place", "score", "seat", "status")
+
+    def __init__(self, player_id: str) -> None:
+        root = f"sessions/{player_id}"
+        self.place, self.score = Topic(root), Topic(f"{root}/score")
+        self.status, self.moves = Topic(f"{root}/status"), Topic(f"{root}/moves")
+        self.hand = Sheet(f"{root}/", _PRIVATE_NAME)
+        self.idle = ""  # the status while it has no move
+        self.seat = self.idle_since = 0
+
+    def leave_game(self, update: Update) -> None:
+        self.hand.show({}, update.state)
+        self.score.show(None, update.state)
+        self.moves.show(None, update.prompts)
+
+    def leave_room(self, update: Update) -> None:
+        self.place.show(None, update.state)
+        self.status.show(None, update.prompts)
+        self.leave_game(update)
 
 
-def render(room: Room, now: int, before: View | None = None) -> View:
-    old, match = before or _NO_VIEW, room.match
-    people = (room.seats, room.spectators, room.status, match and match.game_id)
-    places = _part(old[0], people, _places, room)
-    lobby = _part(old[4], (people, room.name, room.owner, room.starts_at), _lobby, room)
-    if match is None:
-        hands = table = scores = _NOTHING
-        holders: Sequence[tuple[int, str]] = ()
-    else:
-        position, holders = match.position, _holders(room, match)
-        columns = [position.columns(seat) for seat in range(len(match.players))]
-        ranks = position.ranks() if match.status == "finished" else None
-        hands = Part(None, _hands(position, holders))
-        table = Part(None, _table(room, match, now))
-        scores = _part(old[3], (people, match.names, [*position.scores()], columns, ranks), _scores, room)
-    events = {
-        f"rooms/{room.code}/events": orjson.dumps(
-            {"seq": room.seq, "at": room.changed_at, "events": room.events}
+class View:
+    """One room's topics. If `show` raises, the view is spoilt and must be rendered afresh."""
+
+    def __init__(self, code: str) -> None:
+        prefix = f"rooms/{code}/"
+        self.at = 0  # the time that it shows
+        self._is_house = code == HOUSE
+        self._lobby, self._events = Topic(f"rooms/{code}"), Topic(f"{prefix}events")
+        self._deadline, self._turn = Topic(f"{prefix}deadline"), Topic(f"{prefix}turn")
+        self._table, self._scores = Sheet(prefix, _PUBLIC_NAME), Sheet(prefix)
+        self._readers: dict[str, _Reader] = {}
+        self._holders: list[_Reader] = []  # those who get a seat's private view
+        # What the parts that seldom change were last made from.
+        self._people: object = None
+        self._standing: object = None
+
+    def show(self, room: Room, now: int, update: Update) -> None:
+        self.at, match, first = now, room.match, len(update.state)
+        people = (
+            room.seats,
+            room.spectators,
+            room.status,
+            room.name,
+            room.owner,
+            room.starts_at,
+            match and match.game_id,
         )
-    }
-    return places, hands, table, scores, lobby, Part(None, events), Part(None, _prompts(room, holders))
+        regrouped = people != self._people
+        if regrouped:
+            self._people, self._standing = people, None
+            self._regroup(room, update)
+        if match is not None:
+            self._show_table(match, now, update.state)
+            self._show_scores(room, match, update.state)
+            self._prompt(match, update.prompts)
+        if regrouped:
+            self._lobby.show(_lobby(room), update.state)
+        self._events.show({"seq": room.seq, "at": room.changed_at, "events": room.events}, update.events)
+        if self._is_house:
+            update.state += _at_the_root(update.state[first:])
+
+    def clear(self, update: Update) -> None:
+        update.state += [(topic, b"", True) for topic, _, _ in retained(self)]
+
+    def forget(self, player_id: str) -> None:
+        """Makes the next `show` publish all of a session's topics again."""
+        self._readers.pop(player_id, None)
+        self._people = None
+
+    def topics(self) -> list[Topic]:
+        readers = self._readers.values()
+        return [
+            *(topic for each in readers for topic in (each.place, *each.hand.topics, each.score)),
+            *(
+                *self._table.topics,
+                self._deadline,
+                self._turn,
+                *self._scores.topics,
+                self._lobby,
+                self._events,
+            ),
+            *(topic for each in readers for topic in (each.status, each.moves)),
+        ]
+
+    def _regroup(self, room: Room, update: Update) -> None:
+        where, match = {"room": room.code, "game": room.game}, room.match
+        watching: dict[str, Any] = {"type": "SPECTATOR", **where}
+        places = {each.player_id: (watching, "WATCH") for each in room.spectators}
+        for number, seat in enumerate(room.seats):
+            if seat.attending:
+                places[seat.player_id] = {"type": "PLAYER", "turn": number, **where}, _IDLE[room.status]
+        for player in [player for player in self._readers if player not in places]:
+            self._readers.pop(player).leave_room(update)
+        self._holders = []
+        for player, (place, idle) in places.items():
+            reader = self._readers.get(player) or self._readers.setdefault(player, _Reader(player))
+            reader.place.show(place, update.state)
+            reader.idle, reader.idle_since = idle, 0
+            # A seat's view stays on show after the game. While it runs, one who left sees none of it.
+            if (
+                match is not None
+                and player in match.players
+                and not (match.status == "playing" and place is watching)
+            ):
+                reader.seat = match.players.index(player)
+                self._holders.append(reader)
+            else:
+                reader.leave_game(update)
+                reader.status.show(idle, update.prompts)
+
+    def _show_table(self, match: Match, now: int, out: list[Publication]) -> None:
+        position = match.position
+        for reader in self._holders:
+            reader.hand.show(position.private(reader.seat), out)
+        values = position.public(match.players)
+        if match.timer_ends is not None and (timer := position.timer()) and timer.countdown:
+            # Never 0 while the timer runs: 0 says that it is over, which only a stored step can.
+            values = {**values, timer.countdown: max(1, -((now - match.timer_ends) // 1000))}
+        self._table.show(values, out)
+        self._deadline.show(match.deadline, out)
+        turn = position.turn() if match.status == "playing" else None
+        self._turn.show(
+            None if turn is None else match.players[turn], out
+        )  # last: a simple client acts on it
+
+    def _show_scores(self, room: Room, match: Match, out: list[Publication]) -> None:
+        position = match.position
+        scores, columns = position.scores(), [*map(position.columns, range(len(match.players)))]
+        standing = scores, columns, match.names, match.status == "finished" and position.ranks()
+        if standing == self._standing:
+            return
+        self._standing = standing
+        for reader in self._holders:
+            reader.score.show(scores[reader.seat], out)
+        rows = [
+            {"playerID": player, "name": name, "score": score}
+            for player, name, score in zip(match.players, match.names, scores, strict=True)
+        ]
+        values: dict[str, object] = {
+            f"players/{seat}": {"room": room.code, "game": room.game, **row} for seat, row in enumerate(rows)
+        }
+        values["scoreboard"] = [{**row, **own} for row, own in zip(rows, columns, strict=True)]
+        values["summary"] = summary(match)
+        self._scores.show(values, out)
+
+    def _prompt(self, match: Match, out: list[Publication]) -> None:
+        position = match.position
+        for reader in self._holders:
+            since = match.idle_since[reader.seat]
+            if not since:
+                moves = b",".join([move.payload for move in position.moves(reader.seat)])
+                reader.status.show(position.status(reader.seat), out)
+                reader.moves.show(orjson.Fragment(b'{"seq":%d,"moves":[%b]}' % (match.step_seq, moves)), out)
+            elif since != reader.idle_since:
+                reader.status.show(reader.idle, out)
+                reader.moves.show({"seq": since, "moves": ()} if position.online else None, out)
+            reader.idle_since = since
 
 
-def difference(before: Sequence[View], after: Sequence[View], again: str | None = None) -> list[Publication]:
-    """What turns some rooms' topics into their new ones. Session `again` also gets its unchanged topics.
-
-    Rooms are compared together because a session's topics move with it from one to another.
-    """
-    publications: list[Publication] = []
-    mine = f"sessions/{again}/"
-    for index in range(len(_NO_VIEW)):
-        old, new = _merged(before, index), _merged(after, index)
-        if old is new and again is None:
-            continue
-        for topic, payload in new.items():
-            if old.get(topic, b"") != payload or (again and payload and f"{topic}/".startswith(mine)):
-                publications.append((topic, payload, True))
-        if old.keys() != new.keys():
-            publications += [
-                (topic, b"", True) for topic, payload in old.items() if payload and topic not in new
-            ]
-    return publications
+def render(room: Room, now: int) -> View:
+    view = View(room.code)
+    view.show(room, now, Update())
+    return view
 
 
-def retained(view: View) -> Iterator[Publication]:
-    return ((topic, payload, True) for part in view for topic, payload in part.topics.items() if payload)
+def retained(view: View) -> list[Publication]:
+    shown = [(topic.name, topic.payload, True) for topic in view.topics() if topic.payload]
+    return shown + _at_the_root(shown)
 
 
-def catalogue(games: Iterable[type[Game]]) -> Topics:
+def catalogue(games: Iterable[type[Game]]) -> Mapping[str, bytes]:
     return {
         f"games/{game.name}": orjson.dumps(
             {
@@ -98,74 +233,12 @@ def catalogue(games: Iterable[type[Game]]) -> Topics:
     }
 
 
-def _merged(views: Sequence[View], index: int) -> Topics:
-    if len(views) == 1:
-        return views[0][index].topics
-    return {topic: payload for view in views for topic, payload in view[index].topics.items()}
+def _at_the_root(publications: Iterable[Publication]) -> list[Publication]:
+    return [(_ROOT_OF[topic], payload, True) for topic, payload, _ in publications if topic in _ROOT_OF]
 
 
-def _part(old: Part, source: object, build: Callable[[Room], Topics], room: Room) -> Part:
-    return old if old.source == source else Part(source, build(room))
-
-
-def _holders(room: Room, match: Match) -> list[tuple[int, str]]:
-    """Who gets which seat's private view. It stays on show after the game, until the next one."""
-    if match.status == "playing":
-        return [(number, seat.player_id) for number, seat in enumerate(room.seats) if seat.attending]
-    return [(number, player) for number, player in enumerate(match.players) if room.attended_by(player)]
-
-
-def _places(room: Room) -> Topics:
-    where = {"room": room.code, "game": room.game}
-    topics = dict.fromkeys(
-        (f"sessions/{spectator.player_id}" for spectator in room.spectators),
-        orjson.dumps({"type": "SPECTATOR", **where}),
-    )
-    for number, seat in enumerate(room.seats):
-        if seat.attending:
-            topics[f"sessions/{seat.player_id}"] = orjson.dumps({"type": "PLAYER", "turn": number, **where})
-    return topics
-
-
-def _hands(position: Game, holders: Iterable[tuple[int, str]]) -> Topics:
+def _lobby(room: Room) -> dict[str, object]:
     return {
-        f"sessions/{player}/{_checked(name, _PRIVATE_NAME)}": topic_payload(value)
-        for seat, player in holders
-        for name, value in position.private(seat).items()
-    }
-
-
-def _table(room: Room, match: Match, now: int) -> Topics:
-    position = match.position
-    values = {_checked(name, _PUBLIC_NAME): value for name, value in position.public(match.players).items()}
-    if match.timer_ends is not None and (timer := position.timer()) and timer.countdown:
-        # Never 0 while the timer runs: 0 says that it is over, which only a stored step can.
-        values[_checked(timer.countdown, _PUBLIC_NAME)] = max(1, -((now - match.timer_ends) // 1000))
-    turn = position.turn() if match.status == "playing" else None
-    values["deadline"] = match.deadline
-    values["turn"] = None if turn is None else match.players[turn]  # last: a simple client acts on it
-    return _in_room(room, values)
-
-
-def _scores(room: Room) -> Topics:
-    match = room.match
-    assert match is not None
-    scores = match.position.scores()
-    rows = [
-        {"playerID": player, "name": name, "score": score}
-        for player, name, score in zip(match.players, match.names, scores, strict=True)
-    ]
-    values: dict[str, object] = {
-        f"players/{seat}": {"room": room.code, "game": room.game, **row} for seat, row in enumerate(rows)
-    }
-    values["scoreboard"] = [{**row, **match.position.columns(seat)} for seat, row in enumerate(rows)]
-    values["summary"] = summary(match)
-    mine = {f"sessions/{player}/score": topic_payload(scores[seat]) for seat, player in _holders(room, match)}
-    return mine | _in_room(room, values)
-
-
-def _lobby(room: Room) -> Topics:
-    shown = {
         "code": room.code,
         "game": room.game,
         "name": room.name,
@@ -173,14 +246,13 @@ def _lobby(room: Room) -> Topics:
         "owner": room.owner,
         "locked": room.key_hash is not None,
         "quick": room.quick,
-        "options": room.options.model_dump(mode="json"),
+        "options": room.options.plain,
         "players": [_player(seat) for seat in room.seats],
         "spectators": sum(spectator.absent_since is None for spectator in room.spectators),
         "startsAt": room.starts_at,
         "gameID": room.match and room.match.game_id,
         "commitment": room.match and room.match.commitment,
     }
-    return {f"rooms/{room.code}": orjson.dumps(shown)}
 
 
 def _player(seat: Seat) -> dict[str, object]:
@@ -193,37 +265,3 @@ def _player(seat: Seat) -> dict[str, object]:
         "present": seat.present,
         **level,
     }
-
-
-def _prompts(room: Room, holders: Iterable[tuple[int, str]]) -> Topics:
-    """`status` and `moves`, which come last so that whoever acts on them has the rest."""
-    topics = {f"sessions/{spectator.player_id}/status": b"WATCH" for spectator in room.spectators}
-    idle = b"LOBBY" if room.status == "waiting" else b"WAIT" if room.status == "playing" else b"OVER"
-    for seat in room.seats:
-        if seat.attending:
-            topics[f"sessions/{seat.player_id}/status"] = idle
-    match = room.match
-    if match is None or not match.position.online:
-        return topics
-    for number, player in holders:
-        seq, moves = match.idle_since[number], b""
-        if not seq:
-            seq, moves = match.step_seq, b",".join([move.payload for move in match.position.moves(number)])
-            topics[f"sessions/{player}/status"] = match.position.status(number).encode()
-        topics[f"sessions/{player}/moves"] = b'{"seq":%d,"moves":[%b]}' % (seq, moves)
-    return topics
-
-
-def _in_room(room: Room, values: Mapping[str, object]) -> Topics:
-    prefix = f"rooms/{room.code}/"
-    topics = {prefix + name: topic_payload(value) for name, value in values.items()}
-    if room.code == HOUSE:
-        topics |= {name: topics[prefix + name] for name in ROOT_TOPICS if name in values}
-    return topics
-
-
-@lru_cache(maxsize=1024)
-def _checked(name: str, pattern: re.Pattern[str]) -> str:
-    if not pattern.fullmatch(name):
-        raise ValueError(f"A game cannot have the topic {name!r}.")
-    return name

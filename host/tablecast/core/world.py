@@ -1,7 +1,7 @@
 """Everything that decisions read, including changes that are not yet on disk."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -35,7 +35,8 @@ class Undo(NamedTuple):
 
     rooms: list[tuple[str, Room | None, bool]]  # code, room, whether it was dormant
     session: Session | None
-    receipts: tuple[str, tuple[Receipt, ...]] | None
+    receipt: Receipt | None  # the one that it added
+    pushed_out: Sequence[Receipt]
 
 
 @dataclass
@@ -48,7 +49,7 @@ class World:
         default_factory=dict
     )  # dormant rooms that this host cannot open, and why
     sessions: dict[str, Session] = field(default_factory=dict)  # a cache of the store
-    receipts: dict[str, tuple[Receipt, ...]] = field(default_factory=dict)
+    receipts: dict[str, dict[bytes, Receipt]] = field(default_factory=dict)  # by id, oldest first
     present: set[str] = field(default_factory=set)
     quick_waiting: defaultdict[str, set[str]] = field(
         default_factory=lambda: defaultdict(set)
@@ -62,27 +63,28 @@ class World:
             raise NeedSession(session_id) from None
 
     def receipt(self, session_id: str, command_id: bytes | None, now: int) -> Receipt | None:
-        if command_id is not None:
-            for receipt in self.receipts.get(session_id, ()):
-                if receipt.id == command_id and now - receipt.at < RECEIPT_MS:
-                    return receipt
-        return None
+        receipts = self.receipts.get(session_id)
+        receipt = receipts.get(command_id) if receipts and command_id else None
+        return receipt if receipt and now - receipt.at < RECEIPT_MS else None
+
+    def remember(self, session: Session, receipts: Iterable[Receipt]) -> None:
+        self.sessions[session.id] = session
+        self.receipts[session.id] = {}
+        for receipt in sorted(receipts, key=lambda each: each.number):
+            self._file(receipt)
 
     def apply(
         self, rooms: Mapping[str, Room | None], session: Session | None, receipt: Receipt | None
     ) -> Undo:
         undo = Undo(
-            [(code, self.rooms.get(code), code in self.dormant) for code in rooms],
-            session and self.sessions[session.id],
-            receipt and (receipt.session, self.receipts[receipt.session]),
+            [], session and self.sessions[session.id], receipt, self._file(receipt) if receipt else ()
         )
         for code, room in rooms.items():
+            undo.rooms.append((code, self.rooms.get(code), code in self.dormant))
             dormant = room is not None and room.dormant
             self.put(code, None if dormant else room, dormant=dormant)
         if session:
             self.sessions[session.id] = session
-        if receipt:
-            self.receipts[receipt.session] = (*self.receipts[receipt.session][1 - RECEIPTS :], receipt)
         return undo
 
     def revert(self, undo: Undo) -> None:
@@ -90,8 +92,19 @@ class World:
             self.put(code, room, dormant=dormant)
         if undo.session and undo.session.id in self.sessions:
             self.sessions[undo.session.id] = undo.session
-        if undo.receipts and undo.receipts[0] in self.receipts:
-            self.receipts[undo.receipts[0]] = undo.receipts[1]
+        if undo.receipt and (session := self.sessions.get(undo.receipt.session)):
+            kept = [each for each in self.receipts[session.id].values() if each is not undo.receipt]
+            self.remember(session, [*undo.pushed_out, *kept])
+
+    def _file(self, receipt: Receipt) -> list[Receipt]:
+        """Returns those that make way: an expired one with its id, and the oldest of too many."""
+        receipts = self.receipts[receipt.session]
+        pushed_out = [receipts.pop(receipt.id)] if receipt.id in receipts else []
+        receipts[receipt.id] = receipt
+        oldest = next(iter(receipts.values()))
+        if oldest.number <= receipt.number - RECEIPTS:
+            pushed_out.append(receipts.pop(oldest.id))
+        return pushed_out
 
     def forget(self, session_id: str) -> None:
         self.sessions.pop(session_id, None)

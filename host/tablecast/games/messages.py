@@ -99,6 +99,11 @@ class Message(BaseModel):
                 raise ValueError(f"cannot be {str(value).lower()}")
         return value
 
+    @cached_property
+    def plain(self) -> dict[str, Any]:
+        """Every field, as JSON has it."""
+        return self.model_dump(mode="json")
+
     @classmethod
     def read(cls, data: Mapping[str, Any], what: str) -> Self:
         """Validates what a client sent, or refuses it as `bad_message`. `what` names it in the refusal."""

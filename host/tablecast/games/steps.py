@@ -39,6 +39,11 @@ def table_for(
     return Table(players, names, options, Rng(seed, str(step)))
 
 
+@cache
+def moves_of(rules: type[Game]) -> Mapping[str, type[Move]]:
+    return {move.command: move for move in rules.commands}
+
+
 def advance(game: Game, seat: int | None, move: Move, table: Table) -> Game:
     if game.online and game.over():
         raise Refusal("wrong_phase", "The game is over.")

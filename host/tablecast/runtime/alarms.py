@@ -6,11 +6,13 @@ from tablecast.core import upkeep
 from tablecast.core.change import Change
 from tablecast.core.policy import ms
 from tablecast.runtime.engine import FAULT_SECONDS, Engine
+from tablecast.runtime.journal import RETRY_SECONDS, Journal
 
 
 class Alarms:
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self._world = engine, engine.world
+    def __init__(self, engine: Engine, journal: Journal) -> None:
+        self._engine, self._world, self._journal = engine, engine.world, journal
+        self._stalled: set[str] = set()  # rooms in which time ran out while nobody could move
         self._loop = asyncio.get_running_loop()
         self._set: dict[str, tuple[int, asyncio.TimerHandle]] = {}
 
@@ -25,20 +27,31 @@ class Alarms:
                 return
         if current is not None:
             self._set.pop(code)[1].cancel()
-        if due is not None:
-            self._set[code] = due, self._loop.call_later((due - now + 1) / 1000, self._ring, code)
+        if due is None:
+            self._stalled.discard(code)
+        else:
+            self._arm(code, now, due - now)
 
     def stop(self) -> None:
         for _, handle in self._set.values():
             handle.cancel()
         self._set.clear()
 
+    def _arm(self, code: str, now: int, delay: int) -> None:
+        self._set[code] = now + delay, self._loop.call_later((delay + 1) / 1000, self._ring, code)
+
     def _ring(self, code: str) -> None:
         del self._set[code]
         room = self._world.rooms[code]
+        if not self._journal.healthy:
+            self._stalled.add(code)
+            self._arm(code, self._engine.now(), ms(RETRY_SECONDS))
+            return
+        decision = upkeep.resume if code in self._stalled else upkeep.tick
+        self._stalled.discard(code)
 
         def tick(change: Change) -> None:
-            upkeep.tick(change, room)
+            decision(change, room)
             if not change.rooms:
                 self._engine.count_down(room)
 

@@ -1,13 +1,14 @@
 """Turns a decision into the new world, a place in the next transaction, and publications."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from tablecast.core import snapshot, views
 from tablecast.core.change import Change, Entropy
 from tablecast.core.model import Room
-from tablecast.core.views import Publication, View
-from tablecast.core.world import World
+from tablecast.core.views import Publication, Update, View
+from tablecast.core.world import Undo, World
 from tablecast.runtime.journal import RETRY_SECONDS, Entry, Journal
 
 FAULT_SECONDS = 10.0  # how long a room rests after its game raised an exception
@@ -43,33 +44,23 @@ class Engine:
         received: float | None = None,
     ) -> None:
         """`last` follows the change's own publications. If a game's code raises, nothing has happened."""
-        before = {code: self._views[code] for code in change.rooms if code in self._views}
-        after = {
-            code: views.render(room, change.now, before.get(code))
-            for code, room in change.rooms.items()
-            if room is not None and not room.dormant
-        }
         snapshots = {code: snapshot.dump(room) if room else None for code, room in change.rooms.items()}
-        publications = views.difference([*before.values()], [*after.values()], change.greeted)
-        publications += [(f"sessions/{session}/chat", line, False) for session, line in change.chat]
+        publications, times = self._show(change.rooms, change.now, change.greeted)
+        for session, line in change.chat:
+            publications.append((f"sessions/{session}/chat", line, False))
         publications += last
-
         replaced = self.world.apply(change.rooms, change.session, change.receipt)
         self._journal.batch.add(change, snapshots)
-
-        def undo() -> None:
-            self.world.revert(replaced)
-            self._show(snapshots, before, RETRY_SECONDS)
-
-        self._journal.record(Entry(publications, undo, dropped, received))
-        self._show(snapshots, after, 0)
+        self._journal.record(Entry(publications, partial(self._undo, replaced, times), dropped, received))
+        for code in snapshots:
+            for watcher in self.watchers:
+                watcher(code, 0)
 
     def count_down(self, room: Room) -> None:
         """Publishes what the passing of time alone has changed. Nothing is stored."""
-        before = self._views[room.code]
-        after = self._views[room.code] = views.render(room, self.now(), before)
-        if publications := views.difference([before], [after]):
-            self._journal.record(Entry(publications, lambda: self._views.update({room.code: before})))
+        publications, times = self._show({room.code: room}, self.now())
+        if publications:
+            self._journal.record(Entry(publications, partial(self._show_again, times)))
 
     def attempt(self, room: Room, decision: Callable[[Change], None]) -> bool:
         """Carries out one of the host's own decisions. A fault in the game harms only this room."""
@@ -83,11 +74,37 @@ class Engine:
             return False
         return True
 
-    def _show(self, codes: Iterable[str], shown: dict[str, View], rest: float) -> None:
-        for code in codes:
-            if code in shown:
-                self._views[code] = shown[code]
+    def _show(
+        self, rooms: Mapping[str, Room | None], now: int, greeted: str | None = None
+    ) -> tuple[list[Publication], dict[str, int]]:
+        """Moves the views on. Also returns the time that each showed before, for `_show_again`."""
+        update, times = Update(), {}
+        try:
+            for code, room in rooms.items():
+                view = self._views.get(code) or self._views.setdefault(code, View(code))
+                times[code] = view.at
+                if room is None or room.dormant:
+                    self._views.pop(code).clear(update)
+                else:
+                    if greeted:
+                        view.forget(greeted)
+                    view.show(room, now, update)
+        except Exception:
+            self._show_again(times)
+            raise
+        return update.publications(len(rooms)), times
+
+    def _show_again(self, times: Mapping[str, int]) -> None:
+        """Takes views back to the world's rooms, as they were last published."""
+        for code, time in times.items():
+            if room := self.world.rooms.get(code):
+                self._views[code] = views.render(room, time)
             else:
                 self._views.pop(code, None)
+
+    def _undo(self, replaced: Undo, times: Mapping[str, int]) -> None:
+        self.world.revert(replaced)
+        self._show_again(times)
+        for code in times:
             for watcher in self.watchers:
-                watcher(code, rest)
+                watcher(code, RETRY_SECONDS)

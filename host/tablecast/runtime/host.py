@@ -58,7 +58,7 @@ class Host:
         self._loader = Loader(store, self._engine, self._journal)
         self._intake = Intake(self._engine, self._journal, self._loader, figures)
         self._presence = Presence(self.world, link.sees_connections, self._intake.presence)
-        self._alarms = Alarms(self._engine)
+        self._alarms = Alarms(self._engine, self._journal)
         self._bots = Bots(self._engine, thinker or ThreadThinker())
         self.started = asyncio.Event()
         self._stopping = asyncio.Event()
@@ -139,8 +139,10 @@ class Host:
 
     def resync(self, leftovers: Iterable[str]) -> None:
         current = [(topic, payload, True) for topic, payload in catalogue(self.world.games.values()).items()]
-        current += [*self._leaderboards.retained(), *self._engine.retained(), self._online(True)]
-        orphans = sorted({*leftovers}.difference(topic for topic, _, _ in current))
+        current += [*self._engine.retained(), self._online(True)]
+        orphans = sorted(
+            {*leftovers}.difference(self._leaderboards.resend(), (topic for topic, _, _ in current))
+        )
 
         def again() -> list[Publication]:
             self.resync([*orphans, *(topic for topic, _, _ in current)])

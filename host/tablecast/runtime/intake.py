@@ -29,9 +29,8 @@ _INTERNAL = Refusal(
     "internal", "The host or the game has a fault. Nothing happened, and the cause is in its log."
 )
 
-Job = (
-    tuple[Command, float] | None
-)  # a command and when it came; None brings the session's presence up to date
+# A command and when it came. None brings the session's presence up to date.
+Job = tuple[Command, float] | None
 
 
 class Intake:
@@ -39,26 +38,28 @@ class Intake:
         self._engine, self._world, self._journal = engine, engine.world, journal
         self._loader, self._figures = loader, figures
         self._loop = asyncio.get_running_loop()
-        self._throttle = Throttle(engine.world.policy.command_rate, engine.world.policy.command_burst)
+        rate, burst = engine.world.policy.command_rate, engine.world.policy.command_burst
+        self._throttle = Throttle(rate, burst)
+        self._too_fast = Refusal(
+            "rate_limited", f"The limit is {rate:g} commands a second, in bursts of {burst}."
+        )
         self._lanes: dict[str, tuple[deque[Job], asyncio.Task[None]]] = {}  # sessions that wait for the store
         self._stopped = False
 
     def command(self, session: str, command: Command) -> None:
         self._figures.received()
-        now, lane = self._engine.now(), self._lanes.get(session)
+        received, lane = self._loop.time(), self._lanes.get(session)
         swamped = self._journal.backlog >= MAX_BACKLOG or (lane is not None and len(lane[0]) >= MAX_LANE)
-        if not swamped and self._throttle.allows(session, now):
-            self._submit(session, (command, self._loop.time()))
-        elif self._world.receipt(session, command.id, now) is None:
-            rate, burst = self._world.policy.command_rate, self._world.policy.command_burst
-            limit = f"The limit is {rate:g} commands a second, in bursts of {burst}."
-            refusal = _UNAVAILABLE if swamped else Refusal("rate_limited", limit)
-            if swamped or self._journal.backlog >= MAX_BACKLOG // 20:  # a flood must not crowd others out
-                self._journal.announce(self._refusal(session, command, refusal))
-            else:
-                self._submit(session, (command._replace(fault=refusal), self._loop.time()))
-        elif not swamped:  # it was accepted before, so a refusal would be a lie; silence is not
-            self._submit(session, (command, self._loop.time()))
+        if not swamped and self._throttle.allows(session, received):
+            self._submit(session, (command, received))
+            return
+        command = command._replace(fault=command.fault or (_UNAVAILABLE if swamped else self._too_fast))
+        if not swamped and self._journal.backlog < MAX_BACKLOG // 20:  # a flood must not crowd others out
+            self._submit(session, (command, received))
+        elif command.id is None or not (
+            lane or session not in self._world.sessions or command.id in self._world.receipts[session]
+        ):  # else it may have been accepted before, and a refusal would be a lie; its sender asks again
+            self._journal.announce(self._refusal(session, command, command.fault or _UNAVAILABLE))
 
     def presence(self, session: str) -> None:
         if not self._stopped:
@@ -99,8 +100,8 @@ class Intake:
         try:
             if job is None:
                 upkeep.presence(change, session)
-                if change.rooms:
-                    self._engine.enact(change, dropped=lambda: self._instead(session, job))
+                # Even with nothing to change: a failed commit may bring back a seat that needs it.
+                self._engine.enact(change, dropped=lambda: self._instead(session, job))
                 if session not in self._world.present:
                     self._world.forget(session)
             else:
@@ -109,7 +110,7 @@ class Intake:
         except Need as need:
             return need
         except Refusal as refusal:
-            self._give_up(session, job, refusal)
+            self._give_up(session, job, refusal.with_traceback(None))  # a shared one would gather frames
         except Exception:
             log.exception("A command failed", extra={"session": session, "command": job and job[0].name})
             self._give_up(session, job, _INTERNAL)

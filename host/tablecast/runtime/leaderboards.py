@@ -12,12 +12,15 @@ class Leaderboards:
         self._store = store
         self._boards: dict[str, list[Leader]] = {}
         self._stale: set[str] = set()
+        self._unsent: set[str] = set()
 
     async def load(self, games: Iterable[str]) -> None:
         self._boards = {game: await self._store.leaders(game) for game in games}
 
-    def retained(self) -> list[Publication]:
-        return [self._publication(game) for game in self._boards]
+    def resend(self) -> list[str]:
+        """Has the next `refresh` give every board, as it is then. Returns their topics."""
+        self._unsent.update(self._boards)
+        return [_topic(game) for game in self._boards]
 
     async def refresh(self, batch: Batch) -> list[Publication]:
         """The boards that a committed batch changed. One that cannot be read now is read the next time."""
@@ -30,7 +33,6 @@ class Leaderboards:
                     if each.player_id in batch.sessions
                 ):
                     self._stale.add(game)
-        changed = []
         for game in sorted(self._stale):
             try:
                 board = await self._store.leaders(game)
@@ -39,8 +41,10 @@ class Leaderboards:
             self._stale.remove(game)
             if board != self._boards[game]:
                 self._boards[game] = board
-                changed.append(self._publication(game))
-        return changed
+                self._unsent.add(game)
+        unsent, self._unsent = sorted(self._unsent), set()
+        return [(_topic(game), leaderboard(self._boards[game]), True) for game in unsent]
 
-    def _publication(self, game: str) -> Publication:
-        return f"games/{game}/leaderboard", leaderboard(self._boards[game]), True
+
+def _topic(game: str) -> str:
+    return f"games/{game}/leaderboard"

@@ -52,8 +52,7 @@ class Loader:
         await self._journal.settled()  # else the store could be behind the world
         match need:
             case NeedSession():
-                session, receipts = await self._store.session(session_id)
-                self._world.sessions[session_id], self._world.receipts[session_id] = session, receipts
+                self._world.remember(*await self._store.session(session_id))
             case NeedRoom(code):
                 async with self._waking:
                     await self._wake(code)

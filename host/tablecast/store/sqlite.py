@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ from tablecast.store.interface import Account, Batch, OutcomeUnknown, Store, Sto
 
 T = TypeVar("T")
 
+_ROWS_A_STATEMENT = 64
 _PROBE_BYTES = 256 * 1024  # a full disk often has room for a page, but not for play
 
 
@@ -185,33 +187,36 @@ def _commit(db: sqlite3.Connection, batch: Batch, number: int) -> None:
 
 
 def _write(db: sqlite3.Connection, batch: Batch) -> None:
-    db.executemany(
-        """INSERT INTO rooms VALUES (?, ?, ?)
+    _for_rows(
+        db,
+        """INSERT INTO rooms VALUES {}
         ON CONFLICT (code) DO UPDATE SET dormant = excluded.dormant, snapshot = excluded.snapshot""",
         [snapshot for snapshot in batch.rooms.values() if snapshot],
     )
-    db.executemany(
-        "DELETE FROM rooms WHERE code = ?", [(code,) for code, room in batch.rooms.items() if not room]
-    )
-    db.executemany("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?)", batch.sessions.values())
-    db.executemany(
-        f"INSERT OR REPLACE INTO receipts VALUES (?1, ?2 % {RECEIPTS}, ?2, ?3, ?4, ?5, ?6)", batch.receipts
-    )
-    db.executemany("INSERT INTO moves VALUES (?, ?, ?)", batch.log)
-    for game in batch.games.values():
-        db.execute(
-            "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)",
-            (game.game_id, game.status, game.listing, game.header),
-        )
-        db.executemany(
-            "INSERT OR IGNORE INTO played VALUES (?, ?)", [(player, game.game_id) for player in game.players]
-        )
+    expired = [(code,) for code, snapshot in batch.rooms.items() if not snapshot]
+    _for_rows(db, "DELETE FROM rooms WHERE code IN (VALUES {})", expired)
+    _for_rows(db, "INSERT OR REPLACE INTO sessions VALUES {}", [*batch.sessions.values()])
+    receipts = [(each.session, each.number % RECEIPTS, *each[1:]) for each in batch.receipts]
+    _for_rows(db, "INSERT OR REPLACE INTO receipts VALUES {}", receipts)
+    _for_rows(db, "INSERT INTO moves VALUES {}", batch.log)
+    games = batch.games.values()
+    entries = [(game.game_id, game.status, game.listing, game.header) for game in games]
+    _for_rows(db, "INSERT OR REPLACE INTO games VALUES {}", entries)
+    played = [(player, game.game_id) for game in games for player in game.players]
+    _for_rows(db, "INSERT OR IGNORE INTO played VALUES {}", played)
     for result in batch.results:
-        marks = ", ".join("?" * len(result.ranks))
-        known = db.execute(
-            f"SELECT * FROM ratings WHERE game = ? AND player IN ({marks})", (result.game, *result.ranks)
-        )
-        db.executemany(
-            "INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)",
-            rate(result, map(Rating._make, known)),
-        )
+        query = f"SELECT * FROM ratings WHERE game = ? AND player IN ({_marks(len(result.ranks))})"
+        known = map(Rating._make, db.execute(query, (result.game, *result.ranks)))
+        _for_rows(db, "INSERT OR REPLACE INTO ratings VALUES {}", rate(result, known))
+
+
+def _for_rows(db: sqlite3.Connection, statement: str, rows: Sequence[Sequence[object]]) -> None:
+    """Many rows a statement: `executemany` would wait for the interpreter's lock again after each."""
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        some = rows[start : start + _ROWS_A_STATEMENT]
+        values = ", ".join([f"({_marks(len(some[0]))})"] * len(some))
+        db.execute(statement.format(values), [*chain.from_iterable(some)])
+
+
+def _marks(count: int) -> str:
+    return ", ".join("?" * count)

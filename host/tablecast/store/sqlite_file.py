@@ -35,7 +35,9 @@ MIGRATIONS = (
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=5, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(
+        path, timeout=5, isolation_level=None, check_same_thread=False, cached_statements=512
+    )
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA fullfsync = ON")  # macOS does not flush the drive otherwise
     return db
@@ -53,9 +55,11 @@ def prepare(path: Path) -> None:
     except OSError as error:
         raise Problem(f"Cannot use the data folder {path.parent}: {error.strerror}.") from error
     except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise _damaged(path, str(error)) from error
-        raise Problem(f"Cannot use {path}: {error}.") from error
+        hint = " Is the disk full?" if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL) else ""
+        raise Problem(f"Cannot use {path}: {error}.{hint}") from error
 
 
 def back_up(source: Path, target: Path) -> None:
@@ -105,17 +109,22 @@ def _format(path: Path) -> int:
             )
         if version == len(MIGRATIONS):
             _check(db, path)
+        elif version and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise _damaged(path, "it fails SQLite's check")  # all of it, once, before a migration writes
         return int(version)
 
 
 def _check(db: sqlite3.Connection, path: Path) -> None:
     """Checks all that play depends on. Reading every past game too would make start-up grow with history."""
-    for table in ("meta", "accounts", "sessions", "receipts", "rooms", "ratings"):
-        (verdict,) = db.execute(f"PRAGMA quick_check({table})").fetchone()
-        if verdict != "ok":
+    live = ("meta", "accounts", "sessions", "receipts", "rooms", "ratings")
+    names = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
+    for table in (*live, "games", "played", "moves"):
+        if table not in names:
+            raise _damaged(path, f"table {table} is missing")
+        if table not in live:
+            db.execute(f"SELECT * FROM {table} LIMIT 1").fetchall()
+        elif db.execute(f"PRAGMA quick_check({table})").fetchone() != ("ok",):
             raise _damaged(path, f"table {table}")
-    for table in ("games", "played", "moves"):
-        db.execute(f"SELECT * FROM {table} LIMIT 1").fetchall()
 
 
 def _migrate(db: sqlite3.Connection) -> None:
