@@ -10,7 +10,13 @@ from typing import Any
 from bson.errors import BSONError
 from pymongo import AsyncMongoClient, ReadPreference, WriteConcern
 from pymongo.asynchronous.database import AsyncDatabase
-from pymongo.errors import ConnectionFailure, OperationFailure, PyMongoError, ServerSelectionTimeoutError
+from pymongo.errors import (
+    ClientBulkWriteException,
+    ConnectionFailure,
+    OperationFailure,
+    PyMongoError,
+    ServerSelectionTimeoutError,
+)
 from pymongo.read_concern import ReadConcern
 from pymongo.uri_parser import parse_uri
 
@@ -38,8 +44,11 @@ _DEFAULTS: Document = {  # the URL may override them
 }
 
 
-def cause(error: Exception) -> str:
+def cause(error: BaseException) -> str:
     """The driver's message without its tail of settings, topology and quoted documents."""
+    if isinstance(error, ClientBulkWriteException):
+        faults = [each["errmsg"] for each in error.write_errors or ()]
+        return faults[0][:300] if faults else cause(error.error or Exception("a write failed"))
     head = re.split(r" \(configured timeouts|, Timeout: |, full error", str(error))[0]
     return head.rstrip(".")[:300] or type(error).__name__
 

@@ -45,7 +45,7 @@ class Lease:
     def check(self) -> None:
         if _uptime() >= self._trusted_until:
             self.abandon()
-            raise Deposed("its lease has lapsed")
+            raise Deposed("its lease has lapsed" if self._claimed else "it has given up the lease")
 
     def abandon(self) -> None:
         self._trusted_until = -math.inf

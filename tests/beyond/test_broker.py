@@ -1,0 +1,254 @@
+"""The host on Mosquitto, with SQLite."""
+
+import asyncio
+import contextlib
+import json
+import ssl
+import subprocess
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import pytest
+import trustme
+
+from tablecast.errors import Problem
+from tablecast.link import logins
+from tablecast.link.address import BrokerAddress
+from tablecast.link.connection import Connection, LoginRefused
+from tablecast.link.external import ExternalLink
+from tablecast.link.interface import LoginTaken
+from tablecast.store.interface import Deposed
+from tablecast_clients import Client
+from tests.beyond.match import Match
+from tests.support.cli import complaint, output
+from tests.support.mosquitto import Mosquitto
+from tests.support.player import SECRET, Guests
+from tests.support.programs import program
+from tests.support.server import until
+
+WILL = ("hosts/me", b"gone", True)
+
+
+class Listener:
+    def __init__(self):
+        self.commands, self.resyncs = [], []
+        self.deposed = False
+
+    def command(self, session_id, payload):
+        self.commands.append((session_id, payload))
+
+    def resync(self, leftovers):
+        self.resyncs.append(set(leftovers))
+
+    def guard(self):
+        if self.deposed:
+            raise Deposed
+
+
+@contextlib.asynccontextmanager
+async def linked(address):
+    listener = Listener()
+    link = ExternalLink(address, listener.guard)
+    try:
+        await link.open(listener, WILL)
+        yield link, listener
+    finally:
+        await link.close()
+        link.logins.close()
+
+
+async def eventually(condition):
+    await asyncio.to_thread(until, condition)
+
+
+async def retained(address, *filters):
+    found = {}
+    async with Connection(address) as connection:
+        connection.on_message = lambda topic, payload, _: found.update({topic: payload})
+        await connection.subscribe(filters, retained=True)
+        await connection.round_trip()
+    return found
+
+
+def edit_logins(broker, change):
+    broker.kill()
+    path = broker.folder / "logins.json"
+    change(config := json.loads(path.read_text()))
+    path.write_text(json.dumps(config))
+    broker.start()
+
+
+def test_a_game_goes_on_when_the_broker_restarts_empty(serve, broker):
+    fresh = (broker.folder / "logins.json").read_text()
+    host = serve(broker=broker.url, presence_seconds=0)
+    with Match(host) as match:
+        match.across(broker.restart)
+        with Guests(host) as guests:
+            late = guests(None, "#")
+            late.wait(lambda: late.get("games/punto") and late.get(f"rooms/{match.code}/board"))
+        match.finish(host)
+        ann, bob = match.players
+        bob.close()  # it says AWAY
+        ann.wait(lambda: [seat["present"] for seat in ann.public()["players"]] == [True, False])
+
+    broker.kill()
+    (broker.folder / "logins.json").write_text(fresh)
+    broker.start()
+    until(lambda: host.log.read_text().count("The broker is back") == 2)
+    with Client(host.url, "ann", ann.secret) as again:  # registering again mends a lost login
+        assert again.send("HISTORY")["games"][0]["room"] == match.code
+
+    new = output("sessions", "reset", "ann", "--data", host.data, "--broker", broker.url).strip()
+    with pytest.raises(PermissionError):
+        Client(f"mqtt://127.0.0.1:{broker.port}", "ann", ann.secret)
+    with Client(f"mqtt://127.0.0.1:{broker.port}", "ann", new) as again:
+        assert again.send("HELLO")["ok"]
+
+
+async def test_a_broker_that_would_leak_or_forge_is_refused(broker, tmp_path):
+    address = BrokerAddress.parse(broker.url)
+
+    async def refusal(address=address):
+        with pytest.raises(Problem) as problem:
+            await ExternalLink(address, Listener().guard).inspect()
+        return str(problem.value)
+
+    assert "refuses the login" in await refusal(replace(address, password="wrong"))
+    assert "same --topic-prefix" in await refusal(replace(address, prefix="other/"))
+    edit_logins(broker, lambda config: config["defaultACLAccess"].update(publishClientSend=True))
+    assert "commands in a player's name" in await refusal()
+
+    # The plugin's own default
+    edit_logins(broker, lambda config: config["defaultACLAccess"].update(publishClientReceive=True))
+    with pytest.raises(Problem, match="canary"):
+        async with linked(address):
+            pass
+    line = complaint("serve", "--broker", broker.url, "--data", tmp_path, "--http-port", 0)
+    assert "canary message to an anonymous subscriber" in line
+    assert urlsplit(broker.url).password not in line
+    assert await retained(address, "sessions/#") == {}
+
+
+async def test_a_broker_that_comes_back_unsafe_is_given_nothing(broker, caplog):
+    async with linked(BrokerAddress.parse(broker.url)) as (link, listener):
+        edit_logins(broker, lambda config: config["defaultACLAccess"].update(publishClientReceive=True))
+        await eventually(lambda: any("canary" in getattr(each, "cause", "") for each in caplog.records))
+        assert (link.up, len(listener.resyncs)) == (False, 1)
+        edit_logins(broker, lambda config: config["defaultACLAccess"].update(publishClientReceive=False))
+        await eventually(lambda: link.up)
+
+
+async def test_leftovers_are_all_of_this_tree_and_nothing_else(tmp_path):
+    with Mosquitto(tmp_path, "--topic-prefix", "a/b") as broker:
+        edit_logins(broker, lambda config: config["defaultACLAccess"].update(publishClientSend=True))
+        address = BrokerAddress.parse(broker.url)
+        ours = {"deck", "sessions/ann", "sessions/ann/command", *(f"rooms/{n}/turn" for n in range(5000))}
+        others = ["rooms/1/turn", "a/b/lights", "a/b/games/chess/moves", "a/b/hosts/other"]
+        async with Connection(address) as planter:
+            planter.publish(
+                [(topic, b"x" * 500, True) for topic in [*(f"a/b/{each}" for each in ours), *others]]
+            )
+            await planter.round_trip()
+            async with Connection(address) as sweeper:
+                assert await ExternalLink(address, Listener().guard)._retained(sweeper) == (
+                    ours,
+                    {"hosts/other": b"x" * 500},
+                )
+
+
+async def test_a_command_is_never_retained_or_replayed(broker):
+    address = BrokerAddress.parse(broker.url)
+    async with linked(address) as (link, listener):
+        await link.register("ann", SECRET)
+        async with Connection(replace(address, username="ann", password=SECRET)) as ann:
+            ann.publish([("sessions/ann/command", b"LIVE", True)])
+            await eventually(lambda: listener.commands)
+            await link._connection.round_trip()
+            assert await retained(address, "sessions/#") == {}
+            await link.close()
+            ann.publish([("sessions/ann/command", b"OLD", True)])
+            await ann.round_trip()
+            await link.open(listener, WILL)
+            ann.publish([("sessions/ann/command", b"NEW", False)])
+            await eventually(lambda: listener.commands[1:])
+    assert listener.commands == [("ann", b"LIVE"), ("ann", b"NEW")]
+    assert listener.resyncs == [set(), {"sessions/ann/command"}]
+
+
+async def test_a_deposed_link_drops_what_is_unsent_and_never_returns(broker):
+    address = BrokerAddress.parse(broker.url)
+    async with linked(address) as (link, listener):
+        link.publish([(f"rooms/{n}", b"x", True) for n in range(5000)])  # more than is written at once
+        listener.deposed = True
+        await asyncio.wait_for(link._keeping, 30)
+        found = await retained(address, "rooms/4999", "hosts/me")
+        assert (link.up, found.get("rooms/4999")) == (False, None)
+        with pytest.raises(Deposed):
+            await link.open(listener, WILL)
+
+
+async def test_a_late_will_and_an_oversized_topic_do_no_lasting_harm(broker, caplog):
+    address = BrokerAddress.parse(broker.url)
+    async with linked(address) as (link, listener), Connection(address) as other:
+        link.publish([("rooms/BIG", bytes(2**20), True), ("hosts/me", b"here", True)])
+        await link._connection.round_trip()
+        heard = []
+        other.on_message = lambda _topic, payload, _retain: heard.append(payload)
+        await other.subscribe(["hosts/me"], retained=False)
+        other.publish([WILL])
+        await eventually(lambda: heard == [b"gone", b"here"])
+    assert len(listener.resyncs) == 1
+    assert [each.topic for each in caplog.records] == ["rooms/BIG"]
+
+
+async def test_registering_again_disconnects_nobody_and_takes_no_strangers_login(broker):
+    edit_logins(broker, lambda config: config["clients"].append(config["clients"][0] | {"username": "admin"}))
+    address = BrokerAddress.parse(broker.url)
+    with contextlib.closing(logins.Logins(address)) as registry:
+        await asyncio.gather(*(registry.register("ann", SECRET) for _ in range(3)))
+        async with Connection(replace(address, username="ann", password=SECRET)) as ann:
+            await registry.register("ann", SECRET)
+            await ann.round_trip()
+        with pytest.raises(LoginTaken):
+            await registry.register("admin", SECRET)
+    for username, password in [("admin", SECRET), ("ann", None), ("nobody", None), ("nobody", SECRET)]:
+        with pytest.raises(LoginRefused):
+            await Connection(replace(address, username=username, password=password)).open()
+
+
+async def test_a_broker_with_a_password_file_and_no_observers(broker, caplog):
+    broker.kill()
+    passwords, rules = broker.folder / "passwords", broker.folder / "tablecast.acl"
+    tool = program("mosquitto_passwd", "apt-get install mosquitto")
+    await asyncio.to_thread(subprocess.run, [tool, "-c", "-b", passwords, "a.host", "p@ss/:"], check=True)
+    rules.write_text(f"{rules.read_text()}user a.host\ntopic readwrite #\n")
+    kept = [line for line in broker.conf.read_text().splitlines() if not line.startswith(("plugin", "allow"))]
+    broker.conf.write_text("\n".join([*kept, f"password_file {passwords}", ""]))
+    broker.start()
+
+    async with linked(BrokerAddress.parse(f"mqtt://a.host:p%40ss%2F%3A@127.0.0.1:{broker.port}")) as (
+        link,
+        _,
+    ):
+        await link.inspect()
+        await link.register("ann", SECRET)
+    assert "no anonymous client" in caplog.text and "no dynamic security" in caplog.text
+
+
+async def test_tls_is_verified(tmp_path):
+    authority, ca, cert = trustme.CA(), tmp_path / "ca.pem", tmp_path / "cert.pem"
+    authority.cert_pem.write_to_path(ca)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(cert)
+    with Mosquitto(tmp_path / "broker", "--tls-cert", cert) as broker:
+        with pytest.raises(Problem, match="certificate is not trusted"):
+            await ExternalLink(BrokerAddress.parse(broker.url), Listener().guard).inspect()
+        address = BrokerAddress.parse(broker.url, ca=ca)
+        many = {f"rooms/{n}" for n in range(3000)}
+        async with linked(address) as (link, _):
+            link.publish([*((topic, b"x" * 900, True) for topic in many), WILL])
+            await link._connection.round_trip()
+        async with linked(address) as (_, listener):
+            assert listener.resyncs == [many]
+        url = address.websocket.format(host="127.0.0.1")
+        with await asyncio.to_thread(Client, url, tls=ssl.create_default_context(cafile=ca)) as observer:
+            assert observer.connected
