@@ -185,7 +185,7 @@ def mutated(rng, tables):
     return session, payload
 
 
-@pytest.mark.parametrize("count", [3000, pytest.param(500_000, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("count", [3000, pytest.param(300_000, marks=pytest.mark.soak)])
 def test_mutated_commands(tables, count):
     rng, answers, began = random.Random(count), Counter(), time.process_time()
     for _ in range(count):

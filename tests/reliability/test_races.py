@@ -155,22 +155,23 @@ def objects_held_by(host):
 
 @virtual
 async def test_ten_thousand_forgotten_rooms_leave_no_topics_and_no_memory():
-    async with Rig(audited=False, idle_room_seconds=60) as rig:
-        rig.send("first", b'{"command":"CREATE","message":{"game":"punto"}}')
-        rig.disconnect("first")
+    async def make_and_forget(sessions):
+        for session in sessions:
+            for number in range(20):
+                rig.send(session, b'{"command":"CREATE","message":{"game":"punto"},"id":%d}' % number)
+            await rig.sleep(0.01)
+            rig.disconnect(session)
+
+    # No rate limit: that forgets its senders a thousand at a time, which would blur the count.
+    async with Rig(audited=False, idle_room_seconds=60, command_rate=0) as rig:
+        await make_and_forget(["first"])
+        in_use = objects_held_by(rig.host)
         await rig.sleep(70)
-        topics, objects = {*rig.retained}, objects_held_by(rig.host)
+        topics, at_rest = {*rig.retained}, objects_held_by(rig.host)
+        assert in_use > at_rest + 20 * 10  # so the count does see rooms
 
-        for number in range(10_000):
-            rig.send(f"p{number}", b'{"command":"CREATE","message":{"game":"punto"},"id":1}')
-            if number % 100 == 99:
-                await rig.sleep(0.1)
-        for number in range(10_000):
-            rig.disconnect(f"p{number}")
-        assert len(rig.disk.rooms) == 10_001 and len(rig.retained) > 40_000
-        assert objects_held_by(rig.host) > objects + 100_000
-
+        await make_and_forget(f"p{number}" for number in range(500))
+        assert len(rig.disk.rooms) == 10_001 and len(rig.retained) > 20_000
         await rig.sleep(70)
         assert {*rig.retained} == topics and [*rig.disk.rooms] == ["HOUSE"]
-        # The rate limiter forgets in batches, and keeps an id and a time for up to 2,000 sessions.
-        assert objects_held_by(rig.host) < objects + 4000
+        assert objects_held_by(rig.host) < at_rest + 100

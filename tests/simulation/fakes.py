@@ -104,7 +104,7 @@ class FakeStore(Store):
         if weather.down:
             return Fate.FAILED
         if self._rng.random() < weather.mishaps:
-            return self._rng.choices(list(Fate), (0, 10, 5, 5, 1, 1))[0]
+            return self._rng.choices(list(Fate), (0, 10, 5, 5, 1, 2))[0]
         return Fate.WRITTEN
 
     def check(self):

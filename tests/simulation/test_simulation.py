@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 import subprocess
@@ -54,8 +55,17 @@ def test_a_seed_fixes_the_whole_run():
     assert simulate(3, 600).trace != trace
 
 
+@pytest.fixture
+def rare_collections():
+    """The pace at which `tablecast serve` runs the garbage collector."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000, 20, 100)
+    yield
+    gc.set_threshold(*usual)
+
+
 @pytest.mark.soak
-def test_a_million_commands():
+def test_a_million_commands(rare_collections):
     seen, began = Counter(), time.process_time()
     for runs in itertools.count(1):
         seen += simulate(1000 + runs, 5000).seen
