@@ -60,13 +60,8 @@ class News:
         self._code: str | None = None
         self._seq = -1
         self._chat: Json | None = None
-        self._top: Json | None = None
-        self.covered: Json | None = None  # a snap is on the top two cards, and only the top one has a topic
 
     def collect(self, client: Client, code: str | None) -> None:
-        top = client.topic(f"rooms/{code}/pile/score")
-        if top != self._top:
-            self.covered, self._top = self._top, top
         if code is None:
             return
         if code != self._code:

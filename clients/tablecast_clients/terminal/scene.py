@@ -24,7 +24,6 @@ class Scene:
     public: Json = field(default_factory=dict)
     private: Json = field(default_factory=dict)
     moves: list[Json] = field(default_factory=list)
-    covered: Json | None = None  # the card that was on top of the score pile before, if this client saw it
 
     @property
     def players(self) -> list[Json]:
@@ -70,7 +69,7 @@ class Scene:
         )
 
 
-def capture(client: Client, watched: str | None, covered: Json | None) -> Scene | None:
+def capture(client: Client, watched: str | None) -> Scene | None:
     """The scene in the room that the client attends or watches; None while it catches up."""
 
     def read() -> tuple[Json, list[Json], str | None]:
@@ -96,5 +95,4 @@ def capture(client: Client, watched: str | None, covered: Json | None) -> Scene 
         cleaned(under(f"rooms/{code}/")),
         cleaned(under(f"sessions/{client.session}/")),
         moves,
-        cleaned(covered),
     )

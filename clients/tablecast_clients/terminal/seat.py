@@ -29,7 +29,7 @@ class Seat:
         self.client.follow("games/+", "rooms/+")
 
     def scene(self) -> Scene | None:
-        return capture(self.client, self._watched, self.news.covered)
+        return capture(self.client, self._watched)
 
     def watch(self, room: str) -> None:
         code = commands.room_code(room)

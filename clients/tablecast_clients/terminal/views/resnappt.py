@@ -38,7 +38,8 @@ class ReSnappt(View):
         deck = f"{public['deck']} in the deck" if public.get("deck") else "Final Countdown: snaps pay 100%"
         table = Table.grid(padding=(0, 1))
         table.add_row(Text("Pile", "dim"), self.card(top), Text(deck, "dim"))
-        table.add_row(*((Text("Under it", "dim"), self.card(under)) if (under := self._under()) else ()))
+        under = public.get("snap/timer") and public.get("pile/under")
+        table.add_row(*((Text("Under it", "dim"), self.card(under)) if under else ()))
         table.add_row()
         effects = public.get("pile/effect", [])
         for slot in range(_SLOTS):
@@ -49,14 +50,6 @@ class ReSnappt(View):
             words = Text(" ").join(key(word, typed) for word in (f"{place}", f"e{place}") if word in choices)
             table.add_row(words or Text("Hand" if place == 1 else "", "dim"), self.card(card), _effect(card))
         return Group(table, "", self._window())
-
-    def _under(self) -> Json | None:
-        """The second card of the pile, during a snap window."""
-        if not self.scene.public.get("snap/timer"):
-            return None
-        events = self.scene.public.get("events", {}).get("events", ())
-        laid = [e["card"] for e in events if e["type"] == "riposte" or e.get("pile") == "SCORE"]
-        return laid[-2] if len(laid) > 1 else self.scene.covered
 
     def _window(self) -> Text:
         public = self.scene.public

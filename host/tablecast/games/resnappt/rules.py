@@ -75,6 +75,7 @@ class ReSnappt(Game):
     top: Card
     points: tuple[int, ...]
     passes: tuple[int, ...]  # each seat's, since a card was last played
+    under: Card | None = None  # the card beneath `top`
     effects: tuple[Card, ...] = ()
     placed: tuple[int, ...] = ()  # the indexes of the effects played in this turn
     turns: int = 0  # how many are over
@@ -131,7 +132,7 @@ class ReSnappt(Game):
         matched = match(card, self.top, self.effects)
         points = worth(card, self.effects) if matched else 0
         table.tell("played", self.seat, card=card.json(), pile="SCORE", points=points)
-        game = replace(self._earn(self.seat, points), top=card)
+        game = replace(self._earn(self.seat, points), top=card, under=self.top)
         if matched and active("Duplication", self.effects):
             before = (self.seat - 1) % len(self.hands)
             table.tell("duplicated", before, points=points)
@@ -150,7 +151,7 @@ class ReSnappt(Game):
             card = self.deck[0]
             table.tell("riposte", card=card.json())
             window = Window(table.options.snap_seconds, match(card, self.top, self.effects), None)
-            game = replace(self, deck=self.deck[1:], top=card)
+            game = replace(self, deck=self.deck[1:], top=card, under=self.top)
         if window is None or active("Guard", self.effects):
             return game._next_turn(table)
         table.tell("window_opened", seconds=window.seconds, worth=game._snap_worth())
@@ -204,6 +205,7 @@ class ReSnappt(Game):
     def public(self, players: Sequence[str]) -> Mapping[str, object]:
         return {
             "deck": len(self.deck),
+            "pile/under": self.under,
             "pile/score": self.top,
             "pile/effect": self.effects,
             "snap/timer": 0,
