@@ -109,6 +109,11 @@ class WebSocket(Socket):
         self._response = response
 
     @property
+    def address(self) -> str:
+        """The request's, which the application may have taken from a proxy's header."""
+        return self._request.remote or ""
+
+    @property
     def gone(self) -> bool:
         return self._request.transport is None
 
