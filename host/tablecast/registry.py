@@ -2,18 +2,15 @@
 
 import importlib.util
 import inspect
-import re
 import sys
 from collections.abc import Iterable
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from tablecast.core.decide import COMMANDS
 from tablecast.errors import Problem
 from tablecast.games.builtin import BUILTIN
+from tablecast.games.conformance import Fault, check_definition
 from tablecast.games.game import Game
-from tablecast.games.messages import Options
-from tablecast.games.steps import HOST_STEPS
 
 ENTRY_POINTS = "tablecast.games"
 
@@ -64,7 +61,7 @@ def _in_file(path: Path) -> list[type[Game]]:
     except Exception as error:
         raise Problem(f"Cannot load {path}: {type(error).__name__}: {error}") from error
     games = [
-        _checked(value, f"{value.__name__} in {path}")
+        _checked(value, str(path))
         for _, value in inspect.getmembers(module, inspect.isclass)
         if issubclass(value, Game) and value.__module__ == spec.name and "name" in vars(value)
     ]
@@ -76,16 +73,8 @@ def _in_file(path: Path) -> list[type[Game]]:
 def _checked(game: object, origin: str) -> type[Game]:
     if not (inspect.isclass(game) and issubclass(game, Game)):
         raise Problem(f"{origin} is not a subclass of tablecast.Game.")
-    lacking = [name for name in ("name", "title", "commands") if not hasattr(game, name)]
-    if lacking := [*lacking, *sorted(game.__abstractmethods__)]:
-        raise Problem(f"{origin} lacks {', '.join(lacking)}.")
-    if not re.fullmatch(r"[a-z0-9_-]{1,40}", game.name):
-        raise Problem(f"The name of {origin} must be 1 to 40 of a-z, 0-9, _ and -.")
-    if game.online and not issubclass(game.options, Options):
-        raise Problem(f"The options of {origin} must be a subclass of tablecast.Options.")
-    if taken := {move.command for move in game.commands} & {*COMMANDS, *HOST_STEPS}:
-        raise Problem(f"{origin} has a move with a name that the host uses: {', '.join(sorted(taken))}.")
-    # The host keeps the old position to go back to when a commit fails.
-    if not getattr(getattr(game, "__dataclass_params__", None), "frozen", False):
-        raise Problem(f"{origin} must be a frozen dataclass.")
+    try:
+        check_definition(game)
+    except Fault as fault:
+        raise Problem(f"Cannot load {origin}: {fault}") from None
     return game

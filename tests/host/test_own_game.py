@@ -63,11 +63,11 @@ def test_a_package_registers_a_game_by_entry_point(tmp_path, monkeypatch):
         ("class Mark", "klass Mark", "SyntaxError"),
         ("TicTacToe(Game)", "TicTacToe", "no subclass of tablecast.Game"),
         ("def over", "def ended", "lacks over"),
-        ('"tictactoe"', '"tic/tac"', "must be 1 to 40 of"),
+        ('"tictactoe"', '"tic/tac"', "needs a name of 1 to 40"),
         ('"tictactoe"', '"punto"', 'Two games are named "punto"'),
-        ("Mark", "Ready", "a name that the host uses: READY"),
-        ("@dataclass(frozen=True)", "", "must be a frozen dataclass"),
-        ("@dataclass(frozen=True)", "@dataclass", "must be a frozen dataclass"),
+        ("Mark", "Ready", "takes the host's READY"),
+        ("@dataclass(frozen=True)", "", "must be a @dataclass"),
+        ("@dataclass(frozen=True)", "@dataclass", "must be a @dataclass"),
     ],
 )
 def test_a_bad_game_file_is_refused_with_its_cause(tmp_path, old, new, cause):

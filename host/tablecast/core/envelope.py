@@ -14,6 +14,7 @@ from pydantic import ConfigDict, Field
 from tablecast.core.commands import RoomCode
 from tablecast.core.policy import Policy
 from tablecast.games.messages import Message, Move, Refusal, unquoted
+from tablecast.games.topics import to_json
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
@@ -46,13 +47,13 @@ class Command(NamedTuple):
         return (_read_again if len(self.message) <= _SHORT_MESSAGE else _read)(kind, self.message)
 
     def accepted(self, extras: Mapping[str, Any]) -> bytes:
-        return orjson.dumps(
+        return to_json(
             {"id": orjson.Fragment(self.id or b"null"), "command": self.name, "ok": True, **extras}
         )
 
     def refused(self, refusal: Refusal) -> bytes:
         error = {"code": refusal.code, "message": refusal.message}
-        return orjson.dumps(
+        return to_json(
             {"id": orjson.Fragment(self.id or b"null"), "command": self.name, "ok": False, "error": error}
         )
 
@@ -89,7 +90,7 @@ def parse(payload: bytes, policy: Policy) -> Command:
         seq, room = _guards(fields, name)
     except Refusal as refusal:
         return Command(name, command_id, fault=refusal)
-    return Command(name, command_id, orjson.dumps(message, option=orjson.OPT_SORT_KEYS), seq, room)
+    return Command(name, command_id, to_json(message, orjson.OPT_SORT_KEYS), seq, room)
 
 
 def _guards(fields: dict[str, Any], name: str) -> tuple[int | None, str | None]:
@@ -146,7 +147,7 @@ def _id(fields: dict[str, Any], text: str) -> bytes | None:
     if value is None or value == "":
         return None
     if isinstance(value, str) and len(value) <= _MAX_ID:
-        return orjson.dumps(value)
+        return to_json(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value) if abs(value) < 2**53 else _exact_id(text)
     if type(value) is int and len(digits := str(value)) <= _MAX_ID:

@@ -10,6 +10,7 @@ import orjson
 
 from tablecast.core.model import Event, Match, Room, kind_of
 from tablecast.games.messages import Move
+from tablecast.games.topics import to_json
 
 RECORD_FORMAT = 1
 
@@ -68,7 +69,7 @@ def game_entry(room: Room, match: Match) -> GameEntry:
 
 def log_entry(match: Match, seat: int | None, move: Move, events: Sequence[Event], now: int) -> LogEntry:
     player = None if seat is None else match.players[seat]
-    entry = orjson.dumps({"at": now, "playerID": player, **move.wire, "events": events})
+    entry = to_json({"at": now, "playerID": player, **move.wire, "events": events})
     return LogEntry(match.game_id, match.step, entry)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from tablecast.games.steps import topic_payload
+from tablecast.games.topics import name_fault, topic_payload
 
 Publication = tuple[str, bytes, bool]  # topic, payload, retain
 
@@ -28,12 +28,12 @@ class Topic:
 
 
 class Sheet:
-    """Topics under one prefix that come and go by name. `allowed` keeps a game off the host's own."""
+    """Topics under one prefix that come and go by name. `reserved` keeps a game off the host's own."""
 
-    __slots__ = ("_allowed", "_prefix", "_topics", "_values")
+    __slots__ = ("_prefix", "_reserved", "_topics", "_values")
 
-    def __init__(self, prefix: str, allowed: re.Pattern[str] | None = None) -> None:
-        self._prefix, self._allowed = prefix, allowed
+    def __init__(self, prefix: str, reserved: re.Pattern[str] | None = None) -> None:
+        self._prefix, self._reserved = prefix, reserved
         self._topics: dict[str, Topic] = {}
         self._values: object = None
 
@@ -48,7 +48,7 @@ class Sheet:
         for name, value in values.items():
             topic = topics.get(name)
             if topic is None:
-                topic = topics[name] = Topic(self._prefix + _checked(name, self._allowed))
+                topic = topics[name] = Topic(self._prefix + _checked(name, self._reserved))
             if value is not topic.value:
                 topic.show(value, out)
         if len(topics) > len(values):
@@ -57,7 +57,7 @@ class Sheet:
 
 
 @lru_cache(maxsize=1024)
-def _checked(name: str, allowed: re.Pattern[str] | None) -> str:
-    if allowed and not allowed.fullmatch(name):
-        raise ValueError(f"A game cannot have the topic {name!r}.")
+def _checked(name: str, reserved: re.Pattern[str] | None) -> str:
+    if reserved and (fault := name_fault(name, reserved)):
+        raise ValueError(fault)
     return name

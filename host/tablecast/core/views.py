@@ -3,7 +3,6 @@
 Nothing leaves the host but what is listed here, and only `sessions/` topics get a game's private view.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -14,11 +13,10 @@ from tablecast.core.policy import ROOT_TOPICS
 from tablecast.core.records import summary
 from tablecast.core.sheets import Publication, Sheet, Topic
 from tablecast.games.game import Game
+from tablecast.games.topics import HOSTS_PRIVATE, HOSTS_PUBLIC
 
 __all__ = ["Publication", "Update", "View", "catalogue", "render", "retained"]
 
-_PUBLIC_NAME = re.compile(r"(?!(turn|deadline|scoreboard|summary|events|players/.*)$)[\w-]+(/[\w-]+)*")
-_PRIVATE_NAME = re.compile(r"(?!(score|status|moves|reply|chat|command)$)[\w-]+(/[\w-]+)*")
 _ROOT_OF = {f"rooms/{HOUSE}/{name}": name for name in ROOT_TOPICS}
 _IDLE = {"waiting": "LOBBY", "playing": "WAIT", "finished": "OVER", "abandoned": "OVER"}
 
@@ -52,7 +50,7 @@ class _Reader:
         root = f"sessions/{player_id}"
         self.place, self.score = Topic(root), Topic(f"{root}/score")
         self.status, self.moves = Topic(f"{root}/status"), Topic(f"{root}/moves")
-        self.hand = Sheet(f"{root}/", _PRIVATE_NAME)
+        self.hand = Sheet(f"{root}/", HOSTS_PRIVATE)
         self.idle = ""  # the status while it has no move
         self.seat = self.idle_since = 0
 
@@ -76,7 +74,7 @@ class View:
         self._is_house = code == HOUSE
         self._lobby, self._events = Topic(f"rooms/{code}"), Topic(f"{prefix}events")
         self._deadline, self._turn = Topic(f"{prefix}deadline"), Topic(f"{prefix}turn")
-        self._table, self._scores = Sheet(prefix, _PUBLIC_NAME), Sheet(prefix)
+        self._table, self._scores = Sheet(prefix, HOSTS_PUBLIC), Sheet(prefix)
         self._readers: dict[str, _Reader] = {}
         self._holders: list[_Reader] = []  # those who get a seat's private view
         # What the parts that seldom change were last made from.

@@ -13,7 +13,8 @@ from tablecast.games.game import Game
 from tablecast.games.messages import Message, Move, Options, Refusal
 from tablecast.games.playout import Playout, Stuck
 from tablecast.games.rng import Rng
-from tablecast.games.steps import HOST_STEPS, load_position, topic_payload
+from tablecast.games.steps import HOST_STEPS, load_position
+from tablecast.games.topics import HOSTS_PRIVATE, HOSTS_PUBLIC, name_fault, topic_payload
 
 Check = Literal[
     "definition", "moves", "refusals", "ending", "seed", "purity", "json", "topics", "bot", "hidden"
@@ -36,11 +37,8 @@ HOST_COMMANDS = frozenset(
     {"HELLO", "CREATE", "JOIN", "READY", "START", "LEAVE", "ADD_BOT", "ADD_GUEST", "KICK", "TRANSFER"}
     | {"RENAME", "SAY", "HISTORY", "AWAY", *HOST_STEPS}
 )
-_HOST_PUBLIC = frozenset({"turn", "deadline", "scoreboard", "summary", "events", "players"})
-_HOST_PRIVATE = frozenset({"score", "status", "moves", "reply", "chat", "command"})
 _HOST_COLUMNS = frozenset({"playerID", "name", "score"})
 _NAME = re.compile(r"[a-z0-9_-]{1,40}")
-_TOPIC = re.compile(r"[^/+#]+(/[^/+#]+)*")
 
 # Examining a position costs many moves, so past the opening only a sample is examined.
 _OPENING = 30
@@ -187,12 +185,10 @@ class _Trial:
     def topics(self, game: Game) -> None:
         public = game.public(self.playout.players)
         private = [topic for seat in self.playout.seats for topic in game.private(seat)]
-        for topics, reserved in ((public, _HOST_PUBLIC), (private, _HOST_PRIVATE)):
+        for topics, reserved in ((public, HOSTS_PUBLIC), (private, HOSTS_PRIVATE)):
             for topic in topics:
-                if not (_TOPIC.fullmatch(topic) and topic.isprintable()):
-                    raise self.fault("topics", f"{topic!r} is not a valid topic name")
-                if topic in reserved or (topics is public and topic.startswith("players/")):
-                    raise self.fault("topics", f"The topic {topic!r} is the host's")
+                if fault := name_fault(topic, reserved):
+                    raise self.fault("topics", fault)
         timer = game.timer()
         if timer and timer.countdown is not None and timer.countdown not in public:
             raise self.fault("topics", f"`public` must list the countdown {timer.countdown!r}")

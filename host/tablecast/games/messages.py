@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
-import orjson
 from pydantic import (
     BaseModel,
     BeforeValidator,
@@ -17,6 +16,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
+
+from tablecast.games.topics import to_json
 
 ErrorCode = Literal[
     "bad_json",
@@ -144,7 +145,7 @@ class Move(Message):
     @cached_property
     def payload(self) -> bytes:
         """`wire` as JSON. It is cached, so a game that lists the same Move objects again pays once."""
-        return orjson.dumps(self.wire)
+        return to_json(self.wire)
 
 
 # What every online game takes. No docstring: it would be published in the schema of each game.

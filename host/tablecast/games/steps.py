@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-import orjson
 from pydantic import TypeAdapter
 
 from tablecast.games.game import Game, Table
@@ -76,12 +75,6 @@ def easy_move(game: Game, seat: int, rng: Rng) -> Move | None:
     """Any listed move. While a timer runs, doing nothing is one of the choices."""
     moves = game.moves(seat)
     return rng.choice([*moves, None] if game.timer() is not None else moves)
-
-
-def topic_payload(value: object) -> bytes:
-    if value is None:
-        return b""
-    return value.encode() if isinstance(value, str) else orjson.dumps(value)
 
 
 @cache

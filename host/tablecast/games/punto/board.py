@@ -28,6 +28,7 @@ VALUES = {"": 0} | {label: card.value for label, card in zip(LABELS, CARDS, stri
 # shifting by one, or by a row, moves every cell to its neighbour at once.
 _ROW = 2 * REACH + 2
 CELLS = tuple((bit % _ROW - REACH, bit // _ROW - REACH) for bit in range(_ROW * (_ROW - 1)))
+ROWS = tuple(((1 << _ROW) - 1) << first for first in range(0, len(CELLS), _ROW))
 
 
 def bit(x: int, y: int) -> int:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Literal, Self
 
 from tablecast.games.game import Game, Table
 from tablecast.games.messages import IllegalMove, Move
-from tablecast.games.punto.board import CARDS, CELLS, COLORS, LABELS, REACH, Board, Cell, Line, bit
+from tablecast.games.punto.board import CARDS, CELLS, COLORS, LABELS, REACH, ROWS, Board, Cell, Line, bit
 from tablecast.games.punto.bot import best_cell
 from tablecast.games.rng import Rng
 from tablecast.games.seats import with_seat
@@ -26,6 +26,19 @@ class Play(Move):
 _PLAYS = tuple(Play(x=x, y=y) for x, y in CELLS)
 _HANDS = tuple({"hand": (card,)} for card in CARDS)
 _NO_HAND: Mapping[str, object] = {"hand": ()}
+
+
+@lru_cache(maxsize=16)  # the host asks twice for each position
+def _plays(places: int) -> tuple[Play, ...]:
+    plays: tuple[Play, ...] = ()
+    for row in ROWS:
+        plays += _plays_in_row(places & row)
+    return plays
+
+
+@cache
+def _plays_in_row(places: int) -> tuple[Play, ...]:
+    return tuple(play for number, play in enumerate(_PLAYS) if places >> number & 1)
 
 
 @dataclass(frozen=True)
@@ -138,13 +151,7 @@ class Punto(Game):
     def moves(self, seat: int) -> Sequence[Play]:
         if seat != self.seat:
             return ()
-        plays, places = [], self._places
-        while places:
-            last = places.bit_length() - 1
-            plays.append(_PLAYS[last])
-            places ^= 1 << last
-        plays.reverse()
-        return plays
+        return _plays(self._places)
 
     def public(self, players: Sequence[str]) -> Mapping[str, object]:
         deck = () if self.seat is None else self.decks[self.seat]
