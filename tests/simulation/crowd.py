@@ -81,6 +81,8 @@ class Crowd:
             self._delayed.append((player, payload, command_id))
         else:
             self._rig.send(player, payload, command_id)
+            if command["command"] in ("LEAVE", "JOIN") and rng.random() < 0.3:  # before it is committed
+                self._rig.disconnect(player)
 
     def _someone(self):
         rng, retained = self._rng, self._rig.retained

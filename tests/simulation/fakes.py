@@ -35,6 +35,7 @@ class Weather:
     stalls: float = 0  # the chance that a way takes seconds instead
     mishaps: float = 0  # the chance that a commit has another fate than WRITTEN
     failed_reads: float = 0
+    resyncs: float = 0  # the chance that the link comes back just while a game is being rated
     down: bool = False
     fates: deque = field(default_factory=deque)  # of the next commits
 
@@ -121,6 +122,8 @@ class FakeStore(Store):
         self._written = fate in _WRITES
         if self._written:
             self._rig.write(batch)
+        if batch.results and self._rng.random() < self._rig.weather.resyncs and self._rig.link.up:
+            self._rig.link.resync()
         if fate in (Fate.CRASH_BEFORE, Fate.CRASH_AFTER):
             self._rig.crash()
         await self._travel()

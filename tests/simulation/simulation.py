@@ -40,7 +40,7 @@ async def _simulate(seed, commands):
         max_rooms_per_session=rng.choice((2, 20)),
         idle_room_seconds=rng.choice((20, 90)),
         dormant_room_seconds=rng.choice((15, 100)),
-        presence_seconds=rng.choice((0, 0.5, 10)),
+        presence_seconds=rng.choice((0, 0, 0.5, 10)),
         quick_start_seconds=rng.choice((0, 1, 3)),
         quick_turn_seconds=rng.choice((2, 10, 60)),
         deserted_seconds=rng.choice((3, 60)),
@@ -50,6 +50,7 @@ async def _simulate(seed, commands):
         latency=rng.choice((0.0005, 0.004, 0.02)),
         stalls=rng.choice((0.0005, 0.004)),
         mishaps=rng.choice((0.01, 0.03, 0.1)),
+        resyncs=0 if rig.embedded else 0.5,
         failed_reads=rng.choice((0.01, 0.1)),
     )
     async with rig:
