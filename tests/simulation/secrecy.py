@@ -79,7 +79,7 @@ def check_reshuffled(room, now):
 
 def _resnappt(game):
     hands = [[card.index for card in hand] for hand in game.hands]
-    return [card.index for card in (game.top, *game.effects)], hands, ()
+    return [card.index for card in (game.top, game.under, *game.effects) if card], hands, ()
 
 
 def _punto(game):
