@@ -1,0 +1,130 @@
+"""topics.md against the code, both ways."""
+
+import json
+import random
+import re
+from typing import get_args
+
+import pytest
+
+from tablecast.core.decide import COMMANDS
+from tablecast.core.policy import ROOT_TOPICS
+from tablecast.games.builtin import BUILTIN
+from tablecast.games.messages import ErrorCode
+from tablecast.games.playout import Playout
+from tablecast.games.steps import moves_of
+from tablecast.http.app import make_app
+from tablecast.server import Server as Service
+from tablecast.settings import load_settings
+from tests.support.player import Guests
+from tests.support.programs import ROOT
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="module")
+def manual(page):
+    return page("topics.md")
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    """The payloads that a player who reads everything gets in an evening, by the topic's pattern."""
+    server = Server(tmp_path_factory.mktemp("evening"), command_rate=0, quick_start_seconds=0)
+    try:
+        with Guests(server.start()) as guests:
+            ann, bob = guests("ann", "#"), guests("bob")
+            for player in (ann, bob):
+                player.play_on(random.Random(1).choice)
+                player.do("JOIN", game="punto")
+            ann.wait(lambda: ann.mine("status") == "OVER")
+            ann.do("SAY", text="Again?")
+            for player in (ann, bob):
+                player.on_message = None
+                player.do("JOIN", room="HOUSE")
+            ann.wait(lambda: ann.get("turn"))
+    finally:
+        server.kill()
+    names = {"sessions": "{id}", "rooms": "{code}", "games": "{game}", "hosts": "{name}"}
+    patterns = {}
+    for topic, text in ann.messages:
+        first, *rest = re.sub(r"players/\d$", "players/{seat}", topic).split("/")
+        patterns.setdefault(
+            "/".join([first, names[first], *rest[1:]]) if first in names else topic, []
+        ).append(text)
+    return patterns
+
+
+def shape(text):
+    """The keys of an object, or of the objects in a list; else the kind of value."""
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return str
+    value = value[0] if isinstance(value, list) and value else value
+    return list(value) if isinstance(value, dict) else type(value)
+
+
+def source(*folders):
+    return "".join(
+        path.read_text() for folder in folders for path in (ROOT / "host/tablecast" / folder).rglob("*.py")
+    )
+
+
+def test_commands_and_their_keys(manual):
+    keys = {
+        name: [field.alias + ("" if field.is_required() else "?") for field in message.model_fields.values()]
+        for name, (message, _) in COMMANDS.items()
+    }
+    assert {name: sorted(cells[0]) for name, cells in manual.table("Command").items()} == {
+        name: sorted(names) for name, names in keys.items()
+    }
+
+
+def test_error_codes(manual):
+    raised = set(re.findall(r'(?:Refusal|__init__)\(\s*"(\w+)"', source("core", "games", "runtime")))
+    assert set(manual.table("Code")) == set(get_args(ErrorCode)) == raised
+
+
+def test_host_events(manual):
+    told = set(re.findall(r'\bevent\(\s*"(\w+)"', source("core")))
+    assert set(manual.table("Type")) == told | {"left", "kicked", "finished", "abandoned", "timeout"}
+
+
+def test_each_games_moves_and_topics(manual):
+    actual = {}
+    for rules in BUILTIN:
+        playout = Playout(rules, 2, b"seed", rules.options())
+        topics = moves_of(rules), playout.game.public(playout.players), playout.game.private(0)
+        actual[rules.name] = [set(names) for names in topics]
+    assert {name: [set(cell) for cell in cells] for name, cells in manual.table("Game").items()} == actual
+
+
+def test_topics(manual, published):
+    games = manual.table("Game").values()
+    of_games = {f"rooms/{{code}}/{name}" for _, public, _ in games for name in public}
+    of_games |= {f"sessions/{{id}}/{name}" for _, _, private in games for name in private}
+    at_the_root = re.findall("`([^`]+)`", manual.text.split("at the root of the tree:\n")[1].splitlines()[0])
+    assert sorted(at_the_root) == sorted(ROOT_TOPICS)
+    assert set(published) - of_games - set(at_the_root) == set(manual.table("Topic"))
+
+
+def test_example_payloads_have_the_keys_of_real_ones(manual, published):
+    for topic, ((example,), _) in manual.table("Topic").items():
+        assert shape(example) in map(shape, filter(None, published[topic])), topic
+
+
+def test_the_example_conversation(manual, server):
+    said = re.findall(r"^> (.*)\n< (.*)$", manual.text, re.MULTILINE)
+    assert len(said) == 6
+    with Guests(server) as guests:
+        ann, code = guests("ann"), "K7M2QX"
+        for command, expected in said:
+            reply = ann.raw(command.replace("K7M2QX", code))
+            code = reply.get("room", code)
+            assert reply == json.loads(expected.replace("K7M2QX", code))
+
+
+def test_routes(manual, tmp_path):
+    app = make_app(Service(load_settings({"data": tmp_path})))
+    routes = {resource.canonical.replace("{id}", "{gameID}") for resource in app.router.resources()}
+    assert set(manual.table("Route")) == {route for route in routes if not route.startswith("/static/")}
