@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 
 from tests.browser.visitor import node_package, room_code
 from tests.support.cli import output
+from tests.support.mosquitto import Mosquitto
+from tests.support.player import Player
 from tests.support.programs import ROOT, program
 from tests.support.server import until
 
@@ -193,3 +195,37 @@ def test_under_tls(serve, visit, tmp_path):
     ann = visit(f"https://127.0.0.1:{server.http_port}", "Ann", ignore_https_errors=True)
     ann.sees(ann.create("Punto"))
     ann.forgive(FAILED_CONNECTION)
+
+
+def test_on_mosquitto_under_a_prefix_through_the_death_of_the_host(serve, two_players, tmp_path):
+    with Mosquitto(tmp_path / "broker", "--topic-prefix", "club/") as broker:
+        server = serve(broker=broker.url, topic_prefix="club/", presence_seconds=0)
+        ann, bob = two_players(server.url, "Punto")
+        room = f"rooms/{room_code(ann.page.url)}"
+
+        # The sockets stay up, so only the resending can save this tap.
+        server.kill()
+        ann.sees("No host is online")
+        ann.page.locator(".place").click()
+        server.start()
+        expect(tiles(bob)).to_have_count(1)
+        expect(ann.page.locator(".connection")).to_be_empty()
+
+        # The Will of Bob's second tab marks him away, and his first puts that right.
+        observer = Player(server, None, room)
+
+        def bobs_presence():
+            rooms = (json.loads(text) for _, text in list(observer.messages))
+            return [present for present, _ in itertools.groupby(r["players"][1]["present"] for r in rooms)]
+
+        observer.wait(lambda: bobs_presence()[-1:] == [True], "Bob to be present")
+        tab = bob.context.new_page()
+        tab.goto(bob.page.url)
+        expect(tab.locator(".place").first).to_be_visible()
+        observer.messages[:] = observer.messages[-1:]
+        tab.close()
+        observer.wait(lambda: bobs_presence() == [True, False, True], "Bob to go and come back")
+        observer.close()
+        for visitor in (ann, bob):
+            visitor.page.close()
+            visitor.forgive(FAILED_CONNECTION)

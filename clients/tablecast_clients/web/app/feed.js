@@ -2,7 +2,7 @@
 
 import { tabStorage } from "../net/storage.js";
 
-const KEPT = 60;
+const KEPT = 200;
 
 /** @typedef {{key: string, event: RoomEvent}} Happening */
 

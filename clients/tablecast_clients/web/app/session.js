@@ -5,12 +5,13 @@ import { Outbox } from "../net/outbox.js";
 import { redraw, redrawIn } from "../ui/redraw.js";
 import { toast } from "../ui/toast.js";
 import { feed } from "./feed.js";
-import { keepIdentity } from "./identity.js";
+import { keepIdentity, keptIdentity } from "./identity.js";
 import { go, route } from "./route.js";
 
 /** @typedef {import("./identity.js").Identity} Identity */
 
 const ENTERING = ["CREATE", "JOIN"];
+const TOO_LATE = "Too late: the game had moved on.";
 const HELLO_EVERY_MS = 3000;
 
 class Session {
@@ -20,6 +21,7 @@ class Session {
   outbox = null;
   link = /** @type {Link} */ (/** @type {unknown} */ (null));
   #room = "";
+  #accepted = false;
   #leaving = false;
   #greetedAt = 0;
 
@@ -28,6 +30,7 @@ class Session {
     this.link?.close();
     this.outbox?.stop();
     this.me = me;
+    this.#accepted = false;
     this.#room = "";
     this.link = new Link(me ?? undefined, {
       changed: redraw,
@@ -120,7 +123,10 @@ class Session {
 
   #online() {
     if (!this.me) return;
-    keepIdentity(this.me); // only now, so that a mistyped login never replaces one that works
+    // Kept only now, so that a mistyped login never replaces one that works; and only once, so that a
+    // tab that reconnects does not undo a later login in another.
+    if (!this.#accepted) keepIdentity(this.me);
+    this.#accepted = true;
     this.outbox?.flush();
     this.#greet();
   }
@@ -144,8 +150,7 @@ class Session {
   /** @param {Reply} reply @param {Command} sent */
   #settled(reply, { command, message }) {
     if (!this.me) return;
-    if (reply.error)
-      toast(reply.error.code === "stale" ? "Too late: the game had moved on." : reply.error.message, "problem");
+    if (reply.error) toast(reply.error.code === "stale" ? TOO_LATE : reply.error.message, "problem");
     if (reply.ok && command === "HELLO" && reply.name) this.#hearName(this.me, reply.name);
     if (!reply.ok && command === "HELLO" && message) {
       this.me.name = ""; // the host would not have it, so go back to the one that it has
@@ -160,7 +165,7 @@ class Session {
     if (this.outbox?.commands.some(({ command }) => command === "HELLO")) return;
     if (name !== me.id || !me.name || name === me.name) me.name = name;
     else this.send("HELLO", { name: me.name });
-    keepIdentity(me);
+    if (keptIdentity()?.id === me.id) keepIdentity(me);
   }
 }
 

@@ -26,7 +26,7 @@ export function lobby() {
     h(
       "section.welcome",
       null,
-      h("div", null, h("h1", null, "Pull up a chair."), h("p.quiet", null, "Share a link and play. No sign-up.")),
+      h("div", null, h("h1", null, "Pull up a chair."), tagline()),
       h("div.doors", null, nameForm(), codeForm()),
     ),
     h(
@@ -40,6 +40,13 @@ export function lobby() {
     h("div.games", null, games().map(gameTile)),
     tables(),
   );
+}
+
+function tagline() {
+  const open = liveRooms().filter(hasSeat).length;
+  const show = () => document.querySelector(".tables")?.scrollIntoView();
+  if (!open) return h("p.quiet", null, "Share a link and play. No sign-up.");
+  return h("p", null, pressable("open-tables", show, null, `${counted(open, "table")} with a free seat`, icon("down")));
 }
 
 function returnLink() {

@@ -38,18 +38,19 @@ export function happenings(view) {
 }
 
 /**
- * A list that follows its newest line, unless the reader has scrolled back.
+ * A list that follows its newest line, unless it is the chat and its reader has scrolled back.
  * @param {string} label @param {import("../ui/dom.js").Description[]} lines
  */
 function tail(label, lines) {
+  const isChat = label === "Chat";
   const newest = lines.at(-1)?.props.key;
   const patched = (/** @type {HTMLElement} */ list) => {
     if (list.dataset.newest === newest) return;
-    const behind = list.scrollHeight - list.scrollTop - list.clientHeight;
-    if (!list.dataset.newest || behind < 160) list.scrollTop = list.scrollHeight;
-    list.dataset.newest = newest;
+    const behind = Number(list.dataset.height ?? 0) - list.scrollTop - list.clientHeight;
+    if (!isChat || behind < 100) list.scrollTop = list.scrollHeight;
+    Object.assign(list.dataset, { newest, height: list.scrollHeight });
   };
-  return h("div.tail", { role: label === "Chat" ? "log" : "group", "aria-label": label, tabindex: 0, patched }, lines);
+  return h("div.tail", { role: isChat ? "log" : "group", "aria-label": label, tabindex: 0, patched }, lines);
 }
 
 /** @param {RoomView} view */

@@ -13,7 +13,10 @@ import { invite } from "./waiting.js";
 /** @param {import("../app/room-view.js").RoomView} view */
 export function television(view) {
   const { room } = view;
-  const bar = [h("h1.grow", null, named(room.name), h("small", null, titleOf(room.game))), brand("/tv")];
+  const bar = [
+    h("h1.grow", null, named(room.name), h("small", null, `${titleOf(room.game)} · ${room.code}`)),
+    brand("/tv"),
+  ];
   if (room.status === "waiting") {
     return page(
       "television.gathering",

@@ -24,7 +24,7 @@ function flight(view, card) {
 function pile(view) {
   /** @type {RuneCard | null} */
   const top = view.topic("pile/score");
-  const under = top && cardUnder(view.room.gameID, top);
+  const under = top && cardUnder(top);
   return h(
     "div.score-pile",
     { class: { two: under } },
@@ -167,6 +167,7 @@ export const resnappt = {
         "ul.rune-hand",
         { "aria-label": "Your hand", "data-arrows": true },
         hand.map((card, place) => heldCard(view, card, place)),
+        !hand.length && h("li.quiet", null, "Your hand is empty."),
       )
     );
   },

@@ -2,17 +2,17 @@
 
 import { feed } from "../../app/feed.js";
 
-/** @type {{gameID: string | null, run: number, card: RuneCard} | null} The top card as the page found it. */
+/** @type {{run: number, card: RuneCard} | null} The top card as the page found it. */
 let found = null;
 
 /**
  * Undefined when the page was not there to see it: a guess could cost a wrong snap.
- * @param {string | null} gameID @param {RuneCard} top
+ * @param {RuneCard} top
  * @returns {RuneCard | undefined}
  */
-export function cardUnder(gameID, top) {
-  if (found?.gameID !== gameID || found.run !== feed.run) found = { gameID, run: feed.run, card: top };
+export function cardUnder(top) {
   const played = feed.events.filter(({ type, pile }) => type === "riposte" || (type === "played" && pile === "SCORE"));
+  if (found?.run !== feed.run || !played.length) found = { run: feed.run, card: top };
   const pile = played.map(({ card }) => card);
   if (!pile.some(({ index }) => index === found?.card.index)) pile.unshift(found.card);
   // `pile/score` comes just before the event that tells of it.

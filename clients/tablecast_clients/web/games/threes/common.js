@@ -1,6 +1,6 @@
 // What both forms of Threes share: the rules and the score sheet.
 
-import { named, panel, pressable, scroller, spoken, unspoken } from "../../ui/controls.js";
+import { named, pressable, scroller, spoken, unspoken } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { ruleList } from "../pieces.js";
@@ -45,8 +45,10 @@ export function scoreSheet(rows, edit) {
     );
   }
 
-  return panel(
-    "Score sheet",
+  return h(
+    "section.panel.sheet-panel",
+    { class: { wide: rows.length > 5 } },
+    h("h2", null, "Score sheet"),
     scroller(
       "Points by round",
       h(
