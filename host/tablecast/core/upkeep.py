@@ -75,9 +75,15 @@ def resume(change: Change, room: Room) -> None:
 def wake(change: Change, room: Room) -> None:
     room = resumed(room, change.world.policy, change.now)
     room = change.edit(room, event("woke"), dormant=False, active_at=change.now)
+    call_roll(change, room)
+
+
+def call_roll(change: Change, room: Room) -> None:
+    """Brings the presence of all who attend the room up to date."""
     for player in [seat.player_id for seat in room.seats] + [each.player_id for each in room.spectators]:
         room = seating.mark_presence(change, room, player)
-    seating.settle(change, room)
+    if room.code in change.rooms:
+        seating.settle(change, room)
 
 
 def _expires_at(room: Room, policy: Policy) -> int | None:

@@ -62,6 +62,7 @@ class Host:
         self._bots = Bots(self._engine, thinker or ThreadThinker())
         self.started = asyncio.Event()
         self._stopping = asyncio.Event()
+        self._roll_call: asyncio.Task[None] | None = None
 
     @property
     def serving(self) -> bool:
@@ -98,6 +99,7 @@ class Host:
             self._alarms.watch(code)
             self._bots.watch(code)
         await self._journal.settled()
+        self._roll_call = asyncio.create_task(self._presence.call_roll(self._engine, self._journal))
         self.started.set()
         while not self._stopping.is_set():
             self._journal.announce([self._stats()])
@@ -113,6 +115,8 @@ class Host:
     def _halt(self) -> None:
         self._stopping.set()
         self._engine.watchers = []
+        if self._roll_call is not None:
+            self._roll_call.cancel()
         for part in (self._alarms, self._bots, self._presence):
             part.stop()
 

@@ -32,6 +32,7 @@ class Journal:
         self._store, self._link, self._leaderboards, self._figures = store, link, leaderboards, figures
         self.batch = Batch()  # an entry's writes go here before it is recorded
         self.healthy = True
+        self.failures = 0  # how many times uncommitted changes were dropped
         self._entries: list[Entry] = []
         self._free = 0  # how many of the entries came before the batch's first write
         self._waiters: list[asyncio.Future[None]] = []
@@ -146,6 +147,7 @@ class Journal:
         self._figures.answered([entry.received for entry in entries if entry.received is not None])
 
     def _drop(self, entries: Sequence[Entry]) -> None:
+        self.failures += 1
         for entry in reversed(entries):
             if entry.undo is not None:
                 entry.undo()

@@ -2,8 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 
+from tablecast.core import upkeep
 from tablecast.core.world import World
+from tablecast.runtime.engine import Engine
+from tablecast.runtime.journal import RETRY_SECONDS, Journal
+
+_ROOMS_AT_A_TIME = 50
 
 
 class Presence:
@@ -11,20 +17,30 @@ class Presence:
         self._world, self._sees_connections, self._changed = world, sees_connections, changed
         self._loop = asyncio.get_running_loop()
         self._lapses: dict[str, asyncio.TimerHandle] = {}
+        self._awaited: set[str] = set()  # present before this host started, and not seen since
 
     def restore(self) -> None:
-        """Those who were present when the last host ended get the usual time to come back."""
-        policy = self._world.policy
+        """Those who were present when the last host ended count as present until `call_roll`."""
         for room in self._world.rooms.values():
-            seated = [seat.player_id for seat in room.seats if seat.attending and seat.present]
-            for session in (
-                *seated,
-                *(each.player_id for each in room.spectators if each.absent_since is None),
-            ):
-                self._world.present.add(session)
-                self._lapse_in(
-                    session, policy.presence_seconds if self._sees_connections else policy.idle_room_seconds
-                )
+            self._awaited.update(seat.player_id for seat in room.seats if seat.attending and seat.present)
+            self._awaited.update(each.player_id for each in room.spectators if each.absent_since is None)
+        self._world.present |= self._awaited
+
+    async def call_roll(self, engine: Engine, journal: Journal) -> None:
+        """Marks those who are not back in time. A few rooms at once, so that play goes on beside it."""
+        policy = self._world.policy
+        await asyncio.sleep(policy.presence_seconds if self._sees_connections else policy.idle_room_seconds)
+        self._world.present -= self._awaited
+        self._awaited = set()
+        codes = [*self._world.rooms]
+        while codes:
+            some, failures = codes[-_ROOMS_AT_A_TIME:], journal.failures
+            for room in filter(None, map(self._world.rooms.get, some)):
+                engine.attempt(room, partial(upkeep.call_roll, room=room))
+            await journal.settled()
+            if journal.failures == failures:
+                del codes[-_ROOMS_AT_A_TIME:]
+            await asyncio.sleep(0 if journal.failures == failures else RETRY_SECONDS)
 
     def connected(self, session: str) -> None:
         if lapse := self._lapses.pop(session, None):
@@ -37,7 +53,7 @@ class Presence:
     def heard(self, session: str, away: bool) -> None:
         """Where connections are seen, they decide: one tab's AWAY says nothing of the other."""
         if self._sees_connections:
-            if session not in self._world.present:
+            if session not in self._world.present or session in self._awaited:
                 self.disconnected(session)
         elif away:
             self.disconnected(session)
@@ -53,6 +69,7 @@ class Presence:
         self._lapses.clear()
 
     def _arrive(self, session: str) -> None:
+        self._awaited.discard(session)
         if session not in self._world.present:
             self._world.present.add(session)
             self._changed(session)
