@@ -1,0 +1,183 @@
+"""How start-up, HISTORY and a leaderboard update grow with the store: python benchmarks/store.py
+
+One real game is played and copied under new ids. Every time is then taken from a real server, over MQTT.
+"""
+
+import argparse
+import asyncio
+import secrets
+import statistics
+import tempfile
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import psutil
+from rich.progress import track
+
+from tablecast.core.model import Session
+from tablecast.core.ratings import Result
+from tablecast.core.records import GameEntry, LogEntry
+from tablecast.core.snapshot import Snapshot
+from tablecast.store import store_at
+from tablecast.store.interface import Batch, Store
+from tablecast_clients import Client
+from tablecast_clients.bench.machine import OwnServer, own_server
+
+SECRET = "a benchmark's secret"
+MODELS = [f"model-{seat}" for seat in range(4)]
+RUNS = 3
+CHUNK = 500
+
+
+@contextmanager
+def serving(data: Path) -> Iterator[OwnServer]:
+    with own_server(["--data", str(data)]) as server:
+        yield server
+
+
+@contextmanager
+def table(server: OwnServer, game: str, players: list[str]) -> Iterator[list[Client]]:
+    clients = [Client(server.address, player, SECRET) for player in players]
+    try:
+        code = clients[0].send("CREATE", game=game)["room"]
+        for client in clients[1:]:
+            client.send("JOIN", room=code)
+        clients[0].send("START")
+        yield clients
+    finally:
+        for client in clients:
+            client.close()
+
+
+def play(clients: list[Client], moves: int) -> None:
+    """Up to `moves` first moves. Whoever has just been answered knows who is next."""
+    last = clients[0]
+    for _ in range(moves):
+        if last.status == "OVER":
+            return
+        snapper = (each for each in clients if each is not last)
+        in_turn = (each for each in clients if each.session == last.public("turn"))
+        mover = next(snapper if last.public("snap/timer") else in_turn)
+        seq = last.public("events")["seq"]
+        mover.wait(lambda: mover.moves and mover.moves[0]["seq"] == seq)  # noqa: B023
+        scoring = (move for move in mover.moves if move.get("message", {}).get("pile") != "EFFECT")
+        mover.play(next(scoring))
+        last = mover
+
+
+def renamed(text: bytes, names: dict[str, str]) -> bytes:
+    for old, new in names.items():
+        text = text.replace(old.encode(), new.encode())
+    return text
+
+
+async def copy_games(store: Store, games: int) -> None:
+    """Each of `games // 20` players gets about 40 games, and player-0 the 50 newest."""
+    (listing,) = await store.history(None, None, 1)
+    model_id = listing.split(b'"')[3].decode()
+    model = await store.game(model_id)
+    assert model is not None
+    crowd = max(games // 20, 25)
+    for first in track(range(0, games, CHUNK), f"{games} finished games", transient=True):
+        batch = Batch()
+        for number in range(first, min(first + CHUNK, games)):
+            one = 0 if number >= games - 50 else 1 + secrets.randbelow(crowd)
+            players = [f"player-{one}", f"player-{one + 1 + secrets.randbelow(crowd)}"]
+            game_id = f"{number:021x}"
+            names = {model_id: game_id, **dict(zip(MODELS, players, strict=False))}
+            texts = renamed(listing, names), renamed(model.header, names)
+            batch.games[game_id] = GameEntry(game_id, "finished", players, *texts)
+            batch.log += [
+                LogEntry(game_id, step, renamed(text, names)) for step, text in enumerate(model.log, 1)
+            ]
+            batch.results.append(Result("resnappt", dict(zip(players, (1, 2), strict=True))))
+        await store.commit(batch)
+
+
+async def copy_rooms(store: Store, rooms: int) -> None:
+    model = next(each for each in await store.live_rooms() if each.code != "HOUSE")
+    for first in range(1, rooms, CHUNK):
+        batch = Batch()
+        for number in range(first, min(first + CHUNK, rooms)):
+            code = f"{number:06}"
+            players = {name: f"{name}-{number}" for name in MODELS}
+            batch.rooms[code] = Snapshot(code, False, renamed(model.text, {model.code: code, **players}))
+            batch.sessions |= {player: Session(player, player, code) for player in players.values()}
+        await store.commit(batch)
+
+
+def fill(data: Path, game: str, seats: int, moves: int, copy: Callable[[Store], Awaitable[None]]) -> None:
+    with serving(data) as server, table(server, game, MODELS[:seats]) as clients:
+        play(clients, moves)
+
+    async def run() -> None:
+        async with store_at(None, data) as store:
+            await store.acquire()
+            await copy(store)
+
+    asyncio.run(run())
+
+
+def milliseconds(action: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    action(*arguments)
+    return (time.perf_counter() - began) * 1000
+
+
+def measure_history(data: Path) -> dict[str, float]:
+    began = time.perf_counter()
+    with serving(data) as server:
+        start = (time.perf_counter() - began) * 1000
+        with table(server, "resnappt", ["player-0", "player-1"]) as (ann, bob):
+            history = [milliseconds(ann.send, "HISTORY") for _ in range(100)]
+            endings = []
+            for _ in range(30):  # two passes each end a game, and its reply follows the new leaderboard
+                for client in (ann, bob, ann):
+                    client.send("PASS")
+                endings.append(milliseconds(bob.send, "PASS"))
+                ann.send("START")
+    return {
+        "start-up": start,
+        "HISTORY": statistics.median(history),
+        "rated ending": statistics.median(endings),
+    }
+
+
+def measure_restart(data: Path) -> dict[str, float]:
+    began = time.perf_counter()
+    with serving(data) as server:
+        start = (time.perf_counter() - began) * 1000
+        return {"start-up": start, "MiB": psutil.Process(server.pid).memory_info().rss / 2**20}
+
+
+def compare(stores: dict[str, Path], measure: Callable[[Path], dict[str, float]]) -> None:
+    runs = [{label: measure(data) for label, data in stores.items()} for _ in range(RUNS)]
+    for label, data in stores.items():
+        medians = {name: statistics.median(run[label][name] for run in runs) for name in runs[0][label]}
+        figures = ", ".join(f"{name} {value:.2f}" for name, value in medians.items())
+        print(f"{label} ({(data / 'tablecast.db').stat().st_size / 1e6:.0f} MB): {figures}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, nargs="*", default=[100, 100_000])
+    parser.add_argument("--rooms", type=int, nargs="*", default=[1, 1_000, 3_000, 10_000])
+    sizes = parser.parse_args()
+    (cache := Path.home() / ".cache").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="tablecast-bench-", dir=cache) as folder:
+        finished = {f"{count} finished games": Path(folder, f"games{count}") for count in sizes.games}
+        running = {f"{count} running rooms": Path(folder, f"rooms{count}") for count in sizes.rooms}
+        for count, data in zip(sizes.games, finished.values(), strict=True):
+            fill(data, "resnappt", 2, 1000, partial(copy_games, games=count))
+        for count, data in zip(sizes.rooms, running.values(), strict=True):
+            fill(data, "punto", 4, 12, partial(copy_rooms, rooms=count))
+        print(f"Milliseconds, medians of {RUNS} interleaved runs")
+        compare(finished, measure_history)
+        compare(running, measure_restart)
+
+
+if __name__ == "__main__":
+    main()
