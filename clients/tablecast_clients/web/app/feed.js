@@ -2,7 +2,7 @@
 
 import { tabStorage } from "../net/storage.js";
 
-const KEPT = 200;
+const KEPT = 100;
 
 /** @typedef {{key: string, event: RoomEvent}} Happening */
 
@@ -13,8 +13,6 @@ class Feed {
   /** @type {ChatLine[]} */
   chat = [];
   unread = 0;
-  /** Rises whenever the page has missed a change. */
-  run = 0;
   /** The host's clock less this device's, in milliseconds. */
   skew = 0;
   /** @type {Map<string, string>} So that those who have left keep their names in the log. */
@@ -35,10 +33,7 @@ class Feed {
     if (live) this.skew = at - Date.now();
     if (seq === this.#seq) return;
     // After a gap, what came before no longer tells how the table lies.
-    if (seq !== this.#seq + 1) {
-      this.happenings = [];
-      this.run++;
-    }
+    if (seq !== this.#seq + 1) this.happenings = [];
     const added = events.map((event, place) => ({ event, key: `${seq}.${place}` }));
     this.happenings = [...this.happenings, ...added].slice(-KEPT);
     this.#seq = seq;

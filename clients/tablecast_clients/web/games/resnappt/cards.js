@@ -28,7 +28,7 @@ export const EFFECTS = Object.keys(MEANINGS);
 export const meaning = (effect, rune) => MEANINGS[effect]?.(rune) ?? "";
 
 /** @param {RuneCard} card */
-export const cardName = ({ rune, value }) => `${rune.toUpperCase()} ${value}`;
+export const cardName = ({ rune, value }) => `${rune.toUpperCase()}${value}`;
 
 /** @param {string} rune */
 export const runeMark = (rune) => h(`span.rune.rune-${rune}`, null, glyph(RUNES[rune] ?? "", "icon"));

@@ -3,7 +3,6 @@ import { h } from "../../ui/dom.js";
 import { counted } from "../../ui/words.js";
 import { deck, ruleList, signed, spot } from "../pieces.js";
 import { cardName, EFFECTS, meaning, runeCard, runeMark, wouldEarn } from "./cards.js";
-import { cardUnder } from "./pile.js";
 
 /** @typedef {import("../../app/room-view.js").RoomView} RoomView */
 
@@ -24,7 +23,8 @@ function flight(view, card) {
 function pile(view) {
   /** @type {RuneCard | null} */
   const top = view.topic("pile/score");
-  const under = top && cardUnder(top);
+  // `pile/under` changes first, and is then for a moment the same card.
+  const under = view.topic("pile/under")?.index === top?.index ? null : view.topic("pile/under");
   return h(
     "div.score-pile",
     { class: { two: under } },
@@ -187,7 +187,7 @@ export const resnappt = {
     switch (event.type) {
       case "played":
         if (event.pile === "EFFECT") return `${who} used ${card.effect.name}.`;
-        return `${who} played ${cardName(card)}${points ? `: ${signed(points)}` : ""}.`;
+        return `${who} played ${cardName(card)}${points ? ` for ${counted(points, "point")}` : ""}.`;
       case "passed":
         return `${who} passed.`;
       case "duplicated":
