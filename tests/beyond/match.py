@@ -1,7 +1,6 @@
 """A game of Punto between two Python clients, played across some trouble and then audited."""
 
 import json
-import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -19,6 +18,21 @@ def active(*hosts):
         return next((host for host in running if host.health() == 200), None)
 
     return until(serving, "a host to serve", PATIENCE)
+
+
+def choose(player, moves):
+    """For a short game, Ann lays each of her colours in a row of its own, and Bob keeps out of her way."""
+    green = "green" in str(player.public("card"))
+    board = player.public("board") or {"rows": []}
+    rows = enumerate(board["rows"])
+    taken = {(board["x"] + x, board["y"] + y) for y, row in rows for x, card in enumerate(row) if card}
+
+    def distaste(move):
+        x, y = move["message"]["x"], move["message"]["y"]
+        astray = y != green if player.session == "ann" else y >= 0
+        return astray, (x, y) in taken, abs(x), abs(y)
+
+    return min(moves, key=distaste)
 
 
 class Match:
@@ -81,11 +95,10 @@ class Match:
         until(reached, f"move {moves}", PATIENCE)
 
     def _play(self, player):
-        choose = random.Random(player.session).choice
         while (moves := player.wait(lambda: player.moves or player.status == "OVER")) is not True:
             with self._allowed:
                 self._allowed.wait_for(lambda: len(self.acknowledged) < self._limit)
-            move = choose(moves)
+            move = choose(player, moves)
             try:
                 seq = player.play(move)["seq"]
             except Refused as refusal:  # a broker may hold an offer that has since been used

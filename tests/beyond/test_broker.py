@@ -12,7 +12,7 @@ import pytest
 import trustme
 
 from tablecast.errors import Problem
-from tablecast.link import logins
+from tablecast.link import external, logins
 from tablecast.link.address import BrokerAddress
 from tablecast.link.connection import Connection, LoginRefused
 from tablecast.link.external import ExternalLink
@@ -24,7 +24,7 @@ from tests.support.cli import complaint, output
 from tests.support.mosquitto import Mosquitto
 from tests.support.player import SECRET, Guests
 from tests.support.programs import program
-from tests.support.server import until
+from tests.support.server import free_port, until
 
 WILL = ("hosts/me", b"gone", True)
 
@@ -149,22 +149,20 @@ async def test_leftovers_are_all_of_this_tree_and_nothing_else(tmp_path):
                 [(topic, b"x" * 500, True) for topic in [*(f"a/b/{each}" for each in ours), *others]]
             )
             await planter.round_trip()
-            async with Connection(address) as sweeper:
+            async with Connection(address, version5=False) as sweeper:
                 assert await ExternalLink(address, Listener().guard)._retained(sweeper) == (
                     ours,
                     {"hosts/other": b"x" * 500},
                 )
 
 
-async def test_a_command_is_never_retained_or_replayed(broker):
+async def test_a_command_is_never_replayed(broker):
     address = BrokerAddress.parse(broker.url)
     async with linked(address) as (link, listener):
         await link.register("ann", SECRET)
         async with Connection(replace(address, username="ann", password=SECRET)) as ann:
             ann.publish([("sessions/ann/command", b"LIVE", True)])
             await eventually(lambda: listener.commands)
-            await link._connection.round_trip()
-            assert await retained(address, "sessions/#") == {}
             await link.close()
             ann.publish([("sessions/ann/command", b"OLD", True)])
             await ann.round_trip()
@@ -172,7 +170,7 @@ async def test_a_command_is_never_retained_or_replayed(broker):
             ann.publish([("sessions/ann/command", b"NEW", False)])
             await eventually(lambda: listener.commands[1:])
     assert listener.commands == [("ann", b"LIVE"), ("ann", b"NEW")]
-    assert listener.resyncs == [set(), {"sessions/ann/command"}]
+    assert await retained(address, "sessions/#") == {}
 
 
 async def test_a_deposed_link_drops_what_is_unsent_and_never_returns(broker):
@@ -252,3 +250,32 @@ async def test_tls_is_verified(tmp_path):
         url = address.websocket.format(host="127.0.0.1")
         with await asyncio.to_thread(Client, url, tls=ssl.create_default_context(cafile=ca)) as observer:
             assert observer.connected
+
+
+async def test_no_property_on_a_players_message_upsets_the_link(broker):
+    """Mosquitto passes these on to version 5 subscribers, and paho takes some for a broken stream."""
+    address = BrokerAddress.parse(broker.url)
+    publish = [
+        program("mosquitto_pub", "apt-get install mosquitto-clients"),
+        "-p",
+        str(broker.port),
+        "-V",
+        "5",
+    ]
+    publish += ["-u", "ann", "-P", SECRET, "-t", "sessions/ann/command", "-m", "HELLO", "-r", "-q", "1"]
+    odd = [("content-type", "\ufeff"), ("user-property", "\ufeff", ""), ("payload-format-indicator", "1")]
+    async with linked(address) as (link, listener):
+        await link.register("ann", SECRET)
+        for each in reversed(odd):
+            await asyncio.to_thread(subprocess.run, [*publish, "-D", "publish", *each], check=True)
+        await eventually(lambda: len(listener.commands) == len(odd) or not link.up)
+        assert (link.up, len(listener.resyncs)) == (True, 1)
+    async with linked(address) as (link, _):  # the last is still retained
+        assert link.up
+
+
+async def test_a_port_that_is_closed_or_not_mqtt_is_refused(server, monkeypatch):
+    monkeypatch.setattr(external, "_START_SECONDS", 0)
+    for port in (free_port(), server.http_port):
+        with pytest.raises(Problem, match=f"Cannot use the broker at mqtt://127.0.0.1:{port}"):
+            await ExternalLink(BrokerAddress("127.0.0.1", port), Listener().guard).inspect()

@@ -17,28 +17,46 @@ pytestmark = pytest.mark.soak
 ROUNDS = 5
 
 
+def start_games(player, count):
+    for _ in range(count):
+        player.publish('{"command":"CREATE","message":{"game":"punto","options":{"botSeconds":60}}}')
+        player.publish("ADD_BOT")
+        player.publish("START")
+    player.wait(lambda: len(player.replies) == 3 * count, "the games to start", timeout=300)
+    assert all(reply["ok"] for reply in player.replies)
+
+
 @pytest.mark.parametrize(
-    ("how", "promise"), [(signal.SIGKILL, 10), (signal.SIGSTOP, 10), (signal.SIGTERM, 2)]
+    ("how", "games", "promise"),
+    [
+        ("SIGKILL", 100, 10),
+        ("SIGSTOP", 100, 10),
+        ("SIGTERM", 100, 2),
+        ("SIGKILL", 2000, 10),
+        ("SIGTERM", 2000, 10),
+    ],
 )
-def test_a_standby_answers_in_time(serve, mongo, broker, how, promise):
-    shared = {"store": mongo.url(), "broker": broker.url}
+def test_a_standby_answers_in_time(serve, mongo, broker, how, games, promise):
+    shared = {"store": mongo.url(), "broker": broker.url, "command_rate": 0, "max_rooms_per_session": games}
     first, second = serve(name="east", **shared), serve(name="west", health=503, **shared)
     chance, times = random.Random(1), []
     with Guests(first) as guests:
-        for number in range(100):
-            _, (ann, _) = guests.table("punto", f"ann{number}", f"bob{number}")
-            ann.do("START")
+        ann = guests("ann")
+        for _ in range(games // 100):
+            start_games(ann, 100)
+            ann.replies.clear()
         for _ in range(ROUNDS):
             time.sleep(chance.random())  # anywhere between two renewals
             start = time.monotonic()
-            first.process.send_signal(how)
+            first.process.send_signal(signal.Signals[how])
             active(second)
             ann.do("HELLO")
             times.append(time.monotonic() - start)
             first.kill()
             first.start(health=503)
             first, second = second, first
-    print(f"\n{how.name}: median {statistics.median(times):.2f} s, worst {max(times):.2f} s of {ROUNDS}")
+    assert f"tablecast_playing {games}.0".encode() in first.request("/metrics")[1]
+    print(f"\n{how}, {games} games: median {statistics.median(times):.1f} s, worst {max(times):.1f} s")
     assert max(times) < promise
 
 

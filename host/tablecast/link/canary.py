@@ -62,7 +62,7 @@ async def check_privacy(host: Connection, address: BrokerAddress) -> bool:
             await settle(*strangers)
             latecomer.publish([(command, b"HELLO", False)])
             await settle(latecomer)
-    await host.unsubscribe([hand, command])
+    await host.round_trip()
 
     broker = f"The broker at {address.location}"
     if leaked.is_set():

@@ -1,4 +1,4 @@
-"""One MQTT 5 connection, by paho-mqtt, from CONNECT until it is lost. It never reconnects.
+"""One MQTT connection, by paho-mqtt, from CONNECT until it is lost. It never reconnects.
 
 The event loop drives paho in place of its thread, so nothing is written unless `guard` has just allowed it.
 """
@@ -47,9 +47,10 @@ class Connection:
         client_id: str | None = None,
         will: Publication | None = None,
         guard: Callable[[], None] = lambda: None,
+        version5: bool = True,
     ) -> None:
         self.on_message: Callable[[str, bytes, bool], None] = lambda topic, payload, retain: None
-        self._address, self._guard = address, guard
+        self._address, self._guard, self._version5 = address, guard, version5
         self._loop = asyncio.get_running_loop()
         self._ended: asyncio.Future[str] = self._loop.create_future()
         self._accepted: asyncio.Future[ReasonCode] = self._loop.create_future()
@@ -59,12 +60,12 @@ class Connection:
         self._descriptor = -1
         self._awaits_room = False
         self._heard = 0
-        self._max_packet_bytes = 2**28
+        self.max_packet_bytes = 2**28  # a broker tells its own only in version 5
 
         self._paho = paho = mqtt.Client(
             CallbackAPIVersion.VERSION2,
             client_id or f"tablecast{secrets.token_hex(7)}",
-            protocol=mqtt.MQTTv5,
+            protocol=mqtt.MQTTv5 if version5 else mqtt.MQTTv311,
             reconnect_on_failure=False,
         )
         paho.connect_timeout = 3
@@ -126,11 +127,9 @@ class Connection:
             if not self._awaits_room:
                 self._write()
 
-    async def subscribe(self, filters: Iterable[str], *, retained: bool, echo: bool = True) -> bool:
-        """Whether all were granted. Messages come with the retain flag that their sender gave them."""
-        options = SubscribeOptions(
-            noLocal=not echo, retainAsPublished=True, retainHandling=0 if retained else 2
-        )
+    async def subscribe(self, filters: Iterable[str], *, retained: bool = True) -> bool:
+        """Whether all were granted. Only version 5 can do without the retained messages."""
+        options: Any = SubscribeOptions(retainHandling=0 if retained else 2) if self._version5 else 0
         codes = await self._ask(self._paho.subscribe([(each, options) for each in filters])[1])
         return not any(code.is_failure for code in codes)
 
@@ -200,8 +199,11 @@ class Connection:
     def _read(self) -> None:
         for _ in range(_SLICE):
             heard = self._heard
-            if self.alive:
-                self._paho.loop_read()
+            try:
+                if self.alive:
+                    self._paho.loop_read()
+            except Exception:  # paho's parser raises all kinds
+                self.abort("it sent something that is not MQTT")
             if heard == self._heard:
                 break
         if isinstance(self._socket, ssl.SSLSocket) and self._socket.pending():  # the loop cannot see these
@@ -232,11 +234,13 @@ class Connection:
                 self._loop.remove_writer(self._descriptor)
 
     def _queue(self, topic: str, payload: bytes, retain: bool) -> None:
-        if len(payload) + len(topic.encode()) + _HEADER_BYTES <= self._max_packet_bytes:
+        try:
+            # The broker would end the connection for this, at every resync.
+            if len(payload) + len(topic.encode()) + _HEADER_BYTES > self.max_packet_bytes:
+                raise ValueError(f"the broker's limit for a packet is {self.max_packet_bytes} bytes")
             self._paho.publish(topic, payload, retain=retain)
-        else:  # the broker would end the connection, at every resync
-            facts = {"topic": topic, "bytes": len(payload), "limit": self._max_packet_bytes}
-            log.error("A topic is larger than the broker allows", extra=facts)
+        except ValueError as error:
+            log.error("A topic cannot be published", extra={"topic": topic, "cause": str(error)})
 
     def _cork(self, on: bool) -> None:
         if _CORK is not None and self._socket is not None:
@@ -244,7 +248,7 @@ class Connection:
                 self._socket.setsockopt(socket.IPPROTO_TCP, _CORK, on)
 
     def _connected(self, reason: ReasonCode, properties: object) -> None:
-        self._max_packet_bytes = getattr(properties, "MaximumPacketSize", self._max_packet_bytes)
+        self.max_packet_bytes = getattr(properties, "MaximumPacketSize", self.max_packet_bytes)
         if not self._accepted.done():
             self._accepted.set_result(reason)
 

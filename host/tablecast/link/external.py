@@ -120,31 +120,36 @@ class ExternalLink(Link):
 
     async def _connect(self) -> Connection:
         self._guard()
+        async with Connection(self.address, guard=self._guard) as scout:
+            await check_privacy(scout, self.address)  # it may be back with other rules
+        # Version 3.1.1, since 5 would bring the properties that players put on their commands. paho takes
+        # some valid ones for a broken stream, so any player could cut the host off.
         topic, payload, retain = self._will
         connection = await Connection(
             self.address,
             client_id=self.address.active_client_id,
             will=(self._prefix + topic, payload, retain),
             guard=self._guard,
+            version5=False,
         ).open()
+        connection.max_packet_bytes = scout.max_packet_bytes
+        early: list[tuple[str, bytes, bool]] = []  # what comes with the SUBACK, before it can be answered
         try:
-            await check_privacy(connection, self.address)  # it may be back with other rules
             retained, hosts = await self._retained(connection)
-            await connection.subscribe([self._prefix + topic], retained=False, echo=False)
-            # A command that comes with the SUBACK must wait until there is a way to answer it.
-            held: list[tuple[str, bytes, bool]] = []
-            connection.on_message = lambda *message: held.append(message)
-            if not await connection.subscribe(
-                [f"{self._prefix}sessions/+/command"], retained=False, echo=False
-            ):
+            # Cleared before subscribing, or the clearing would come back as an empty command.
+            commands = {name for name in retained if _sender(name)}
+            connection.publish((self._prefix + name, b"", True) for name in commands)
+            await connection.round_trip()
+            connection.on_message = lambda *message: early.append(message)
+            if not await connection.subscribe([self._prefix + topic, f"{self._prefix}sessions/+/command"]):
                 raise Problem(f"The broker at {self.location} does not let this login subscribe to commands.")
         except BaseException:
             connection.abort("it was not opened")
             raise
         self._connection, self._announced, connection.on_message = connection, b"", self._heard
         self.publish([gone for name, value in hosts.items() if (gone := _gone(name, value, topic))])
-        self._listener.resync(retained)
-        for message in held:
+        self._listener.resync(retained - commands)
+        for message in early:
             self._heard(*message)
         return connection
 
@@ -165,23 +170,28 @@ class ExternalLink(Link):
 
         connection.on_message = heard
         filters = [self._prefix + each for each in ("sessions/#", *PUBLIC_TOPICS)]
-        await connection.subscribe(filters, retained=True)
-        connection.publish(
-            [(end, b"end", False)]
-        )  # MQTT marks no end of the retained, but this queues behind
+        await connection.subscribe(filters)
+        # MQTT marks no end of the retained messages, but this one queues behind them.
+        connection.publish([(end, b"end", False)])
         await connection.wait(ended)
         await connection.unsubscribe(filters)
         return topics, hosts
 
-    def _heard(self, topic: str, payload: bytes, retain: bool) -> None:
+    def _heard(self, topic: str, payload: bytes, retained: bool) -> None:
+        if retained:  # a command is never replayed
+            return
         name = topic.removeprefix(self._prefix)
-        if name == self._will[0]:  # the Will of an evicted host with the same name, come late
-            if self._announced and payload != self._announced:
-                self.publish([(name, self._announced, True)])
-        elif name.startswith("sessions/") and name.endswith("/command"):
-            if retain and payload:  # a command is never retained, whatever its flag
-                self.publish([(name, b"", True)])
-            self._listener.command(name.split("/")[1], payload)
+        if session_id := _sender(name):
+            self._listener.command(session_id, payload)
+        elif name == self._will[0] and self._announced not in (b"", payload):
+            self.publish([(name, self._announced, True)])  # it was the late Will of a host with the same name
+
+
+def _sender(topic: str) -> str | None:
+    match topic.split("/"):
+        case ["sessions", session_id, "command"]:
+            return session_id
+    return None
 
 
 def _gone(topic: str, payload: bytes, own: str) -> Publication | None:
