@@ -99,3 +99,9 @@ def test_a_resend_may_order_its_keys_anew(hall):
     assert hall.raw("ann", '{"message":{"name":"A","game":"punto"},"id":1,"command":"create"}') == first
     assert hall.send("ann", "CREATE", {"game": "punto", "name": "B"}, id=1)["error"]["code"] == "id_reused"
     assert hall.send("ann", "CREATE", {"game": "punto", "name": "A"}, id="1")["room"] != first["room"]
+
+
+@pytest.mark.parametrize("options", [None, "", [], {"turnSeconds": None}])
+def test_an_empty_option_is_its_default(hall, options):
+    code = hall.send("ann", "CREATE", {"game": "punto", "options": options}, seq="")["room"]
+    assert hall.get(f"rooms/{code}")["options"]["turnSeconds"] == 0

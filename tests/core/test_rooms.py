@@ -224,3 +224,33 @@ def test_hello_repeats_my_topics_and_renames_me_everywhere(hall):
     hall.do("ann", "HELLO", name="Ann")
     assert hall.get(f"rooms/{code}/scoreboard")[0]["name"] == hall.seats(code, "name")[0] == "Ann"
     assert hall.send("anna", "PASS")["error"]["message"] == "It is Ann's turn."
+
+
+def test_a_newcomer_can_revive_a_room_that_everyone_has_left(hall):
+    code = hall.room("punto", "ann", "bob")
+    hall.do("ann", "START")
+    hall.play_out(code)
+    hall.do("ann", "LEAVE")
+    hall.do("eve", "JOIN", room=code)
+    assert hall.refusal("eve", "READY") == "not_seated"
+    hall.do("bob", "LEAVE")
+    hall.do("eve", "READY")
+    assert (hall.status(code), hall.seats(code, "ready"), hall.get(f"rooms/{code}")["owner"]) == (
+        "waiting",
+        [True],
+        "eve",
+    )
+
+
+def test_at_my_limit_of_rooms_one_that_has_long_stood_empty_makes_way(hall):
+    hall.room("punto", "ann", "bob")
+    hall.wait(1)
+    empty = hall.room("punto", "ann")
+    hall.wait(1)
+    for _ in range(18):
+        hall.room("punto", "ann")
+    assert hall.refusal("ann", "CREATE", game="punto") == "server_full"
+    hall.wait(599)
+    hall.room("punto", "ann")
+    assert hall.get(f"rooms/{empty}") is None
+    assert hall.refusal("ann", "CREATE", game="punto") == "server_full"

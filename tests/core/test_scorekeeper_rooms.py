@@ -61,3 +61,28 @@ def test_a_player_who_left_a_finished_game_can_come_back_to_correct_it(hall, cod
         ("bob", 6),
     ]
     assert hall.seats(code) == ["ann", "bob"]
+
+
+def test_a_kicked_guest_misses_the_rematch(hall, code):
+    hall.do("ann", "ADD_GUEST", name="Gran")
+    hall.do("ann", "START")
+    hall.do("ann", "KICK", playerID="guest.1")
+    hall.do("ann", "FINISH")
+    hall.do("ann", "START")
+    assert hall.seats(code) == ["ann", "bob"]
+
+
+def test_taking_a_perfect_cut_back_gives_the_deal_back(hall, code):
+    hall.do("ann", "START")
+    hall.do("bob", "RECORD", perfectCut=True)
+    hall.do("bob", "RECORD", perfectCut=False)
+    assert hall.get(f"rooms/{code}/round")["dealer"] == "ann"
+
+
+def test_a_record_is_read_as_a_form_sends_it(hall, code):
+    hall.do("ann", "START")
+    hall.do("ann", "RECORD", playerID=" bob ", round="", points=3, cards=[])
+    rest = hall.do("ann", "RECORD", points="", cards="5h qs kd")["rest"]
+    assert hall.do("ann", "RECORD", cards=rest)["points"] == 30
+    assert [row["score"] for row in hall.get(f"rooms/{code}/scoreboard")] == [30, 3]
+    assert hall.refusal("ann", "RECORD", points="", cards="") == "bad_message"

@@ -128,3 +128,15 @@ def test_a_command_puts_expiry_off_and_presence_does_not(hall):
     hall.wait(3600)
     assert not [topic for topic in hall.topics if code in topic or "ann" in topic]
     assert hall.refusal("ann", "START") == "not_in_room"
+
+
+def test_an_unanswered_rematch_keeps_no_stranger_out_and_the_slow_get_back_in(hall):
+    (code,) = {hall.do(player, "JOIN", game="punto")["room"] for player in ("ann", "bob", "cat", "dan")}
+    hall.play_out(code)
+    hall.do("ann", "READY")
+    assert hall.do("eve", "JOIN", game="punto")["room"] == code
+    hall.wait(3)
+    assert (hall.status(code), hall.seats(code)) == ("playing", ["ann", "eve"])
+    hall.play_out(code)
+    hall.do("bob", "READY")
+    assert (hall.seats(code), hall.seats(code, "ready")) == (["ann", "eve", "bob"], [False, False, True])

@@ -74,7 +74,7 @@ def test_a_corrected_hand_has_its_own_rounds_wild():
         ({"points": 10**30, "perfectCut": True}, "illegal_move", "from 0 to 39"),
         ({"points": 1, "round": 2}, "illegal_move", "Round 2 has not begun"),
         ({"cards": "5H QS"}, "illegal_move", "has 3 cards, not 2"),
-        ({"cards": []}, "illegal_move", "has 3 cards, not 0"),
+        ({"cards": []}, "bad_message", 'give "points", "cards" or'),
         ({"cards": "5H 5H 5H"}, "illegal_move", "5H is there 3 times"),
         ({"cards": "5H QS XX"}, "bad_message", '"XX" is not a card'),
         ({"cards": [5, 6, 7]}, "bad_message", '"cards" should be a text'),

@@ -1,5 +1,6 @@
 """`tablecast replay`."""
 
+import re
 import urllib.error
 import urllib.request
 from http.client import HTTPException
@@ -29,19 +30,27 @@ def replay_record(
     rules = load_games(game or ()).get(record.game)
     if rules is None:
         raise Problem(f'The game "{record.game}" is not installed. Give its file with --game.')
-    try:
-        replay(record, rules)
-    except Mismatch as mismatch:
+    versions = ""
+    if record.rules_version != rules.rules_version:
         versions = (
             f" It was played under rules version {record.rules_version}, and this is {rules.rules_version}."
         )
-        note = versions if record.rules_version != rules.rules_version else ""
-        raise Problem(f"The record does not agree. {mismatch}{note}") from None
+    try:
+        replay(record, rules)
+    except Mismatch as mismatch:
+        raise Problem(f"The record does not agree. {mismatch}{versions}") from None
     print(f"The seed matches the commitment {record.commitment}.")
-    print(f"All {len(record.moves)} moves of {rules.title} are legal, and the result agrees.")
+    verdict = "the game was abandoned" if record.summary is None else "the result agrees"
+    print(f"All {len(record.moves)} moves of {rules.title} are legal, and {verdict}.")
+    if versions:
+        print(f"{versions.strip()} So its events were not compared.")
 
 
 def _read(source: str) -> Record:
+    if re.fullmatch("[0-9a-f]{21}", source) and not Path(source).exists():
+        raise Problem(
+            f"That is a gameID. Give its record's URL, such as http://127.0.0.1:8080/api/games/{source}"
+        )
     text = (
         _download(source) if source.lower().startswith(("http://", "https://")) else read_text(Path(source))
     )

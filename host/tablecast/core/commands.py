@@ -3,22 +3,15 @@
 import unicodedata
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from tablecast.core.model import Level
-from tablecast.games.messages import Lower, Move, unquoted
+from tablecast.games.messages import Blank, Lower, Move, Text, Word
 
 MAX_NAME = 40
 _DIRECTION_MARKS = (
     "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # would reverse the text after a name
 )
-
-
-def _text(value: object) -> object:
-    """A key or a room code of digits is easily sent as a number."""
-    if type(value) is int:
-        return str(value)
-    return value.strip() if isinstance(value, str) else value
 
 
 def _name(name: str) -> str:
@@ -32,8 +25,6 @@ def _name(name: str) -> str:
     return name
 
 
-Text = Annotated[str, BeforeValidator(_text)]
-Word = Annotated[Text, Field(max_length=64), AfterValidator(unquoted)]
 Name = Annotated[Text, AfterValidator(_name)]
 RoomCode = Annotated[Word, AfterValidator(str.upper)]
 GameName = Annotated[Word, AfterValidator(str.lower)]
@@ -47,7 +38,7 @@ class Create(Move):
     game: GameName
     name: Name | None = None
     key: Text | None = None
-    options: dict[str, Any] | None = None
+    options: Annotated[dict[str, Any] | None, Blank] = None
 
 
 class Join(Move):
@@ -59,7 +50,7 @@ class Join(Move):
     @model_validator(mode="after")
     def _one_way(self) -> Self:
         if (self.room is None) == (self.game is None):
-            raise ValueError('give either "room", or "game" for a quick match')
+            raise ValueError('"message" should have either "room", or "game" for a quick match')
         if self.game is not None and (self.key or self.spectate):
             raise ValueError('"key" and "spectate" go with "room"')
         return self

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import orjson
 from pydantic import ConfigDict, Field
 
 from tablecast.core.commands import RoomCode
 from tablecast.core.policy import Policy
-from tablecast.games.messages import Message, Move, Refusal, unquoted
+from tablecast.games.messages import Blank, Message, Move, Refusal, unquoted
 from tablecast.games.topics import to_json
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -28,7 +28,7 @@ _MAX_SEQ = 2**53
 class Guards(Message):
     model_config = ConfigDict(extra="ignore")
 
-    seq: int | None = Field(None, ge=0, lt=_MAX_SEQ)
+    seq: Annotated[int | None, Blank] = Field(None, ge=0, lt=_MAX_SEQ)
     room: RoomCode | None = None
 
 

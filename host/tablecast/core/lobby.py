@@ -8,7 +8,7 @@ from tablecast.core import seating
 from tablecast.core.change import Change, event
 from tablecast.core.commands import Create, Join, Leave, Ready
 from tablecast.core.model import HOUSE, Room, Seat, Session, Spectator
-from tablecast.core.policy import HOUSE_GAME
+from tablecast.core.policy import EMPTY_ROOM_MS, HOUSE_GAME
 from tablecast.games.game import Game
 from tablecast.games.messages import Refusal
 from tablecast.games.rng import Rng
@@ -17,10 +17,9 @@ _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # no I, L, O, 0 or 1
 
 
 def create(change: Change, session: Session, message: Create) -> None:
-    rules, limit = _rules(change, message.game), change.world.policy.max_rooms_per_session
+    rules = _rules(change, message.game)
     options = rules.options.read(message.options or {}, "options")
-    if change.world.open_rooms[session.id] >= limit:
-        raise Refusal("server_full", f"You have reached the limit of {limit} open rooms for one player.")
+    _make_room_for_one_more(change, session)
     code = _new_code(change)
     room = Room(
         code,
@@ -60,6 +59,14 @@ def ready(change: Change, session: Session, _: Ready) -> None:
     if room.code == HOUSE and (seat is None or not seat.attending):
         _enter(change, session, room, queue=True)
         return
+    if seat is None or not seat.attending:
+        # A spectator may ask for a game where nobody else would: among strangers, or in an empty room.
+        free_for_all = room.quick or not any(each.attending for each in room.seats)
+        if free_for_all and room.status != "playing" and session.id not in room.banned:
+            _enter(change, session, room if room.status == "waiting" else seating.reopen(change, room))
+            room = attended(change, session)
+            if room.quick:
+                return
     seat = seated(room, session)
     if room.status == "playing":
         raise Refusal("wrong_phase", "The game has already begun.")
@@ -103,6 +110,13 @@ def _enter(
         change.session = session._replace(room=room.code)
     seat, spectator = room.seat_of(session.id), room.spectator(session.id)
     held = seat is not None and seat.kind == "human"
+    if (
+        room.quick
+        and room.status == "waiting"
+        and not (held or spectate or seating.has_free_seat(change, room))
+    ):
+        # Those who have not answered a call for a rematch do not keep a stranger out.
+        room = seating.stand_up(change, room, next(each for each in room.seats if not each.ready))
     if held and spectate and room.status != "playing":
         room, held = seating.leave(change, room, session.id), False
     if seat is not None and held:
@@ -122,8 +136,8 @@ def _enter(
 def _quick_room(change: Change, session: Session, rules: type[Game]) -> Room:
     if not rules.online:
         raise Refusal("bad_message", f"{rules.title} has no quick match. CREATE a room.")
-    waiting = (change.world.rooms[code] for code in change.world.quick_waiting[rules.name])
-    rooms = [room for room in waiting if room.seat_of(session.id) or seating.has_free_seat(change, room)]
+    # A waiting room is never full of ready players: it would have started.
+    rooms = [change.world.rooms[code] for code in change.world.quick_waiting.get(rules.name, ())]
     if not rooms:
         return _open_quick(change, rules, _new_code(change), f"{rules.title} quick match"[:40])
 
@@ -146,6 +160,20 @@ def _rules(change: Change, name: str) -> type[Game]:
     if name not in games:
         raise Refusal("unknown_game", f'There is no game "{name}". This host has {", ".join(games)}.')
     return games[name]
+
+
+def _make_room_for_one_more(change: Change, session: Session) -> None:
+    """No command closes a room, so at the limit one that has long stood empty expires early."""
+    world, limit = change.world, change.world.policy.max_rooms_per_session
+    mine = [world.rooms[code] for code in world.open_rooms.get(session.id, ())]
+    if len(mine) < limit:
+        return
+    empty = [
+        (room.active_at, room.code) for room in mine if not (room.running or room.humans or room.spectators)
+    ]
+    if not empty or min(empty)[0] > change.now - EMPTY_ROOM_MS:
+        raise Refusal("server_full", f"You have reached the limit of {limit} open rooms for one player.")
+    change.rooms[min(empty)[1]] = None
 
 
 def _new_code(change: Change) -> str:

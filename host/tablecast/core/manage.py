@@ -52,7 +52,7 @@ def kick(change: Change, session: Session, message: Kick) -> None:
         raise Refusal("bad_message", f'KICK: there is no player "{player}" in this room.')
     if kind_of(player) == "bot" and room.status == "playing":
         raise Refusal("wrong_phase", "A bot plays its game to the end.")
-    if kind_of(player) == "human" and player not in room.banned:
+    if player not in room.banned and (kind_of(player) == "human" or room.running):
         room = change.edit(room, banned=(*room.banned, player))
     room = seating.leave(change, room, player, "kicked")
     if seat is not None and room.running is not None and not rules.online:

@@ -8,6 +8,7 @@ ROOT_TOPICS = ("deck", "pile/score", "pile/effect", "snap/timer", "snap/winner",
 PROTOCOL = 1
 RECEIPTS = 32
 RECEIPT_MS = 3_600_000
+EMPTY_ROOM_MS = 600_000
 TIMEOUTS_TO_ABANDON = 5
 
 

@@ -36,6 +36,7 @@ class RecordedMove(_Part):
 
 class Standing(_Part):
     player_id: str = Field(alias="playerID")
+    name: str
     score: int
     rank: int
 
@@ -78,20 +79,14 @@ def replay(record: Record, rules: type[Game]) -> Game:
             position = advance(position, seat, kinds[move.command].read(move.message, move.command), table)
         except Refusal as refusal:
             raise Mismatch(f"{which} is refused: {refusal.message}") from None
+        # Another version of the rules may tell the same move differently.
         events = orjson.loads(orjson.dumps(table.events))
-        if not _tells_the_same(events, move.events):
+        if events != move.events and record.rules_version == rules.rules_version:
             raise Mismatch(
                 f"{which} differs: it gives {_json(events)}, and the record has {_json(move.events)}."
             )
     _check_result(record, position)
     return position
-
-
-def _tells_the_same(events: list[dict[str, Any]], recorded: list[dict[str, Any]]) -> bool:
-    """A later release may add keys to an event."""
-    return len(events) == len(recorded) and all(
-        new.items() >= old.items() and old for new, old in zip(events, recorded, strict=True)
-    )
 
 
 def _check_result(record: Record, position: Game) -> None:
@@ -103,8 +98,8 @@ def _check_result(record: Record, position: Game) -> None:
             raise Mismatch(f"The rounds of {seat.player_id} are {_json(rounds)}, not {_json(seat.rounds)}.")
     if record.summary is not None:
         results = zip(record.seats, position.scores(), position.ranks(), strict=True)
-        played = sorted((seat.player_id, score, rank) for seat, score, rank in results)
-        recorded = sorted((row.player_id, row.score, row.rank) for row in record.summary)
+        played = sorted((seat.player_id, seat.name, score, rank) for seat, score, rank in results)
+        recorded = sorted((row.player_id, row.name, row.score, row.rank) for row in record.summary)
         if played != recorded:
             raise Mismatch(f"The scores and ranks are {_json(played)}, and the record has {_json(recorded)}.")
 

@@ -120,7 +120,7 @@ def reopen(change: Change, room: Room) -> Room:
     """Makes an ended room wait for a rematch, without the seats that were kept only for the last game."""
     room = change.edit(room, status="waiting")
     for seat in room.seats:
-        if seat.left:  # not `leave`: its player may be watching
+        if seat.left or seat.player_id in room.banned:  # not `leave`: its player may be watching
             room = change.edit(room, seats=tuple(each for each in room.seats if each is not seat))
         elif seat.kind == "human" and not seat.attending:
             room = leave(change, room, seat.player_id)
@@ -164,8 +164,12 @@ def start_quick(change: Change, room: Room) -> Room:
     """Starts with those who are ready. Anyone left over from the last game watches."""
     for seat in room.seats:
         if not seat.ready:
-            room = watch(change, leave(change, room, seat.player_id), Spectator(seat.player_id, seat.name))
+            room = stand_up(change, room, seat)
     return play.start(change, room)
+
+
+def stand_up(change: Change, room: Room, seat: Seat) -> Room:
+    return watch(change, leave(change, room, seat.player_id), Spectator(seat.player_id, seat.name))
 
 
 def _settle_quick(change: Change, room: Room) -> Room:

@@ -1,6 +1,5 @@
 """Everything that decisions read, including changes that are not yet on disk."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -51,10 +50,8 @@ class World:
     sessions: dict[str, Session] = field(default_factory=dict)  # a cache of the store
     receipts: dict[str, dict[bytes, Receipt]] = field(default_factory=dict)  # by id, oldest first
     present: set[str] = field(default_factory=set)
-    quick_waiting: defaultdict[str, set[str]] = field(
-        default_factory=lambda: defaultdict(set)
-    )  # codes by game
-    open_rooms: Counter[str] = field(default_factory=Counter)  # by creator
+    quick_waiting: dict[str, set[str]] = field(default_factory=dict)  # codes by game
+    open_rooms: dict[str, set[str]] = field(default_factory=dict)  # codes by creator
 
     def session(self, session_id: str) -> Session:
         try:
@@ -120,15 +117,21 @@ class World:
             return
         (self.dormant.add if dormant else self.dormant.discard)(code)
         if old is not None:
-            self._index(old, -1)
+            self._index(old, listed=False)
         if room is not None:
-            self._index(room, +1)
+            self._index(room, listed=True)
 
-    def _index(self, room: Room, count: int) -> None:
+    def _index(self, room: Room, listed: bool) -> None:
         if room.quick and room.status == "waiting":
-            codes = self.quick_waiting[room.game]
-            (codes.add if count > 0 else codes.remove)(room.code)
+            _mark(self.quick_waiting, room.game, room.code, listed)
         if room.creator is not None and room.status in ("waiting", "playing"):
-            self.open_rooms[room.creator] += count
-            if not self.open_rooms[room.creator]:
-                del self.open_rooms[room.creator]
+            _mark(self.open_rooms, room.creator, room.code, listed)
+
+
+def _mark(index: dict[str, set[str]], key: str, code: str, listed: bool) -> None:
+    if listed:
+        index.setdefault(key, set()).add(code)
+    else:
+        index[key].remove(code)
+        if not index[key]:
+            del index[key]

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -73,6 +74,16 @@ def _lower(value: object) -> object:
     return unquoted(value).lower() if isinstance(value, str) else value
 
 
+def _text(value: object) -> object:
+    """A key or a room code of digits is easily sent as a number."""
+    if type(value) is int:
+        return str(value)
+    return value.strip() if isinstance(value, str) else value
+
+
+Blank = BeforeValidator(lambda value: None if value in ("", []) else value)  # a form's empty field
+Text = Annotated[str, BeforeValidator(_text)]
+Word = Annotated[Text, Field(max_length=64), AfterValidator(unquoted)]
 T = TypeVar("T")
 Upper = Annotated[T, BeforeValidator(_upper)]
 Lower = Annotated[T, BeforeValidator(_lower)]
@@ -108,8 +119,10 @@ class Message(BaseModel):
     @classmethod
     def read(cls, data: Mapping[str, Any], what: str) -> Self:
         """Validates what a client sent, or refuses it as `bad_message`. `what` names it in the refusal."""
+        optional = [field.alias for field in cls.model_fields.values() if not field.is_required()]
+        given = {key: value for key, value in data.items() if value is not None or key not in optional}
         try:
-            return cls.model_validate(data, by_name=False)
+            return cls.model_validate(given, by_name=False)
         except ValidationError as error:
             faults = "; ".join(cls._describe(fault) for fault in error.errors()[:3])
             raise Refusal("bad_message", f"{what}: {faults}.") from None

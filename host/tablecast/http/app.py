@@ -23,7 +23,8 @@ def make_app(service: Service) -> web.Application:
             return await link.websocket(request)
         return await handler(request)
 
-    app = web.Application(middlewares=[front_door], client_max_size=16 * 1024)
+    tidy = web.normalize_path_middleware(append_slash=False, remove_slash=True)  # a typed link may end in /
+    app = web.Application(middlewares=[front_door, tidy], client_max_size=16 * 1024)
     add_api(app, service)
     add_pages(app, websocket=service.config()["websocket"])
     return app

@@ -2,34 +2,45 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from tablecast.games.game import Table
-from tablecast.games.messages import IllegalMove, Message, Move, Refusal
+from tablecast.games.messages import Blank, IllegalMove, Message, Move, Refusal, Word
 from tablecast.games.seats import with_seat
 from tablecast.games.threes.cards import RANKS
 from tablecast.games.threes.melds import arrange
 from tablecast.games.threes.sheet import ROUNDS, Round, SheetGame, hand_size
 from tablecast.games.threes.typed import read_hand
 
+_CARDS_HINT = 'should be a text such as "5H QS KD", or a list of cards'
+
+
+def _typed(card: object) -> str:
+    match card:
+        case str():
+            return card
+        case {"rank": int(rank), "suit": str(suit)} if 1 <= rank <= len(RANKS):
+            return RANKS[rank - 1] + suit
+    raise ValueError(_CARDS_HINT)
+
 
 class Record(Move):
-    player_id: str | None = Field(default=None, alias="playerID")
-    round: int | None = Field(default=None, ge=1, le=ROUNDS)
-    points: int | None = None
-    cards: str | None = None
+    player_id: Word | None = Field(default=None, alias="playerID")
+    round: Annotated[int | None, Blank] = Field(default=None, ge=1, le=ROUNDS)
+    points: Annotated[int | None, Blank] = None
+    cards: Annotated[str | None, Blank] = None
     perfect_cut: bool | None = None
 
     @field_validator("cards", mode="before")
     @classmethod
     def _as_one_text(cls, cards: object) -> object:
-        if isinstance(cards, list) and all(isinstance(card, str) for card in cards):
-            return ",".join(cards)
+        if isinstance(cards, list):
+            return ",".join(map(_typed, cards))
         if cards is None or isinstance(cards, str):
             return cards
-        raise ValueError('should be a text such as "5H QS KD", or a list of such texts')
+        raise ValueError(_CARDS_HINT)
 
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:
@@ -108,8 +119,11 @@ class Scorekeeper(SheetGame):
             facts["points"] = points
         if move.perfect_cut is not None:
             facts["perfectCut"] = move.perfect_cut
-            if move.perfect_cut or round.dealer == seat:
-                round = replace(round, dealer=seat, perfect_cut=move.perfect_cut)
+            if move.perfect_cut:
+                round = replace(round, dealer=seat, perfect_cut=True)
+            elif round.perfect_cut and round.dealer == seat:
+                in_rotation = self._after(self.sheet[number - 2].dealer) if number > 1 else 0
+                round = replace(round, dealer=in_rotation, perfect_cut=False)
         table.tell("recorded", seat, **facts)
         return replace(self, sheet=(*self.sheet[: number - 1], round, *self.sheet[number:]))
 
