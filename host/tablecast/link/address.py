@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import re
 import ssl
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
@@ -68,7 +68,7 @@ class BrokerAddress:
             ) from None
         if ca is not None and not address.secure:
             raise Problem("--broker-ca needs an mqtts:// broker.")
-        return cls(**vars(address) | {"prefix": prefix}) if prefix else address
+        return replace(address, prefix=prefix or address.prefix)
 
     @property
     def url(self) -> str:

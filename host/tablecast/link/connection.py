@@ -183,7 +183,8 @@ class Connection:
 
     async def _ask(self, mid: int | None) -> list[ReasonCode]:
         key = mid or 0
-        answer = self._answers[key] = self._loop.create_future()
+        answer: asyncio.Future[list[ReasonCode]] = self._loop.create_future()
+        self._answers[key] = answer
         try:
             self._write()
             return await self.wait(answer)
@@ -259,6 +260,6 @@ class Connection:
     def _received(self, message: mqtt.MQTTMessage) -> None:
         self._heard += 1
         try:
-            self.on_message(message.topic, message.payload, message.retain)
+            self.on_message(message.topic, bytes(message.payload), message.retain)
         except Exception:  # through paho, it would leave the packet half read
             log.exception("A message could not be handled")

@@ -172,7 +172,7 @@ class MongoStore(Store):
         return StoredGame(found["status"], documents.json(found["header"]), log)
 
     async def leaders(self, game: str) -> list[Leader]:
-        top = [
+        top: list[Document] = [
             {"$match": {"game": game}},
             {"$sort": {"rating": -1, "player": 1}},
             {"$limit": LEADERBOARD_SIZE},

@@ -47,8 +47,8 @@ _DEFAULTS: Document = {  # the URL may override them
 def cause(error: BaseException) -> str:
     """The driver's message without its tail of settings, topology and quoted documents."""
     if isinstance(error, ClientBulkWriteException):
-        faults = [each["errmsg"] for each in error.write_errors or ()]
-        return faults[0][:300] if faults else cause(error.error or Exception("a write failed"))
+        faults = [each["errmsg"] for each in error.details["writeErrors"]]
+        return str(faults[0])[:300] if faults else cause(error.error or Exception("a write failed"))
     head = re.split(r" \(configured timeouts|, Timeout: |, full error", str(error))[0]
     return head.rstrip(".")[:300] or type(error).__name__
 

@@ -88,7 +88,8 @@ def snapshot(document: Document) -> Snapshot:
 
 
 def session(document: Document) -> Session:
-    return Session(document["_id"], document.get("name", document["_id"]), document.get("room"))
+    name: str = document.get("name") or document["_id"]
+    return Session(document["_id"], name, document.get("room"))
 
 
 def receipts(document: Document) -> tuple[Receipt, ...]:
