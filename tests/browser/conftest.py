@@ -4,7 +4,14 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.visitor import LAN_NAME, PATIENCE_MS, Visitor
 from tests.support.programs import program
 
+# Chromium would start a process for each profile's unseen toolbar, a third of the cost of a visit. The flag
+# replaces Playwright's own, so the second line repeats what matters of that.
+UNUSED_FEATURES = (
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup,WebUIReloadButton,"
+    "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate"
+)
 FLAGS = [
+    f"--disable-features={UNUSED_FEATURES}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",

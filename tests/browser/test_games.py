@@ -44,7 +44,8 @@ def test_resnappt(server, two_players):
 
     effect = bob.page.locator(".to-slot").first
     name = bob.page.locator(".rune-hand .band").first.inner_text()
-    effect.dblclick(delay=200)  # its second half lands on the next card, and must not play it
+    bob.move(effect)
+    effect.dispatch_event("click", {"detail": 2})  # a double tap's second half lands on the next card
     bob.settle()
     expect(bob.page.locator(".rune-hand .card")).to_have_count(2)
     expect(ann.page.locator(".slot").first).to_contain_text(name)
