@@ -119,6 +119,8 @@ class Settings(BaseSettings, Policy):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if self.mqtt_port == self.http_port != 0 and not self.broker:
+            raise ValueError("--mqtt-port and --http-port must differ")
         if self.tls_key and not self.tls_cert:
             raise ValueError("--tls-key needs --tls-cert")
         if (self.topic_prefix or self.broker_ws_url) and not self.broker:

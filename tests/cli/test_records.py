@@ -63,6 +63,8 @@ def test_the_history_command_lists_the_same_games(evening):
     ] == games
     rows = output("history", "--limit", 2, "--data", server.data).splitlines()[1:]
     assert [row.split()[0] for row in rows] == [game["gameID"] for game in games[:2]]
+    assert "no game has the id" in complaint("history", "--before", "zzz", "--data", server.data)
+    assert "No session has the id" in complaint("history", "Nobody", "--data", server.data)
 
 
 def test_the_leaderboard_counts_the_games_and_follows_a_new_name(evening):

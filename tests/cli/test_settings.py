@@ -57,6 +57,7 @@ def test_a_file_from_a_windows_editor_reads_as_a_clean_one(config, saved):
         ('\nname = "küche"'.encode("cp1252"), "line 2, is not UTF-8"),
         (b'name = "a/b"', "name in .* should be"),
         (b"command_rate = nan", "command_rate in .* should be"),
+        (b"http_port = 1883", "must differ"),
         (b'tls_key = "key.pem"', "--tls-key needs --tls-cert"),
     ],
 )

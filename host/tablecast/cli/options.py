@@ -50,9 +50,9 @@ def _flag(name: str) -> inspect.Parameter:
     )
     option = typer.Option(
         flag(name),
-        help=field.description,
+        help=field.description if default is None else f"{field.description} Default: {default}.",
         metavar=None if kind is bool else "N" if field.annotation in (int, float) else "TEXT",
-        show_default=False if default is None else str(default),
+        show_default=False,
         rich_help_panel="Limits and waits" if _is_limit(name) else None,
     )
     return _parameter(name, Annotated[kind | None, option])

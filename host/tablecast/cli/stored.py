@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from datetime import datetime
@@ -84,7 +85,15 @@ def history(
     settings: Settings,
 ) -> None:
     """List games, newest first."""
-    listings = _using(settings, lambda store: store.history(player, before, limit))
+
+    async def page(store: Store) -> list[bytes]:
+        if player is not None and await store.secret_hash(player) is None:
+            raise Problem(f'No session has the id "{player}". `tablecast sessions list` shows them.')
+        if before is not None and await store.game(before) is None:
+            raise Problem(f'--before: no game has the id "{before}".')
+        return await store.history(player, before, limit)
+
+    listings = _using(settings, page)
     if as_json:
         for listing in listings:
             print(listing.decode())
@@ -106,8 +115,10 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")], *, setting
 
 
 def _using(settings: Settings, job: Callable[[Store], Awaitable[T]], *, create: bool = False) -> T:
-    if not (create or settings.store or (settings.data / DATABASE_FILE).exists()):
-        raise Problem(f"There is no database in {settings.data}. Give the server's folder with --data.")
+    if not (settings.store or (settings.data / DATABASE_FILE).exists()):
+        if not create:
+            raise Problem(f"There is no database in {settings.data}. Give the server's folder with --data.")
+        print(f"Making a new database in {settings.data}.", file=sys.stderr)
 
     async def run() -> T:
         async with store_at(settings.store, settings.data) as store:

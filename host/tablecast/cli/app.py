@@ -1,0 +1,62 @@
+"""The subcommands, and how their errors reach the terminal."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated, NoReturn
+
+import typer
+
+from tablecast.cli import bench, games, migrate, mosquitto, replay, serve, stored, terminal
+from tablecast.errors import Problem
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(serve.serve)
+app.command()(terminal.play)
+app.command()(terminal.watch)
+app.add_typer(stored.sessions, name="sessions")
+app.command()(stored.history)
+app.command("replay")(replay.replay_record)
+app.command()(stored.backup)
+app.command()(migrate.migrate)
+app.command()(mosquitto.mosquitto_config)
+app.command()(games.check)
+app.command()(games.arena)
+app.command()(bench.bench)
+
+
+@app.callback(invoke_without_command=True)
+def _tablecast(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A host for card and board games that speaks plain MQTT."""
+    if show_version:
+        print(f"tablecast {version('tablecast')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def run() -> None:
+    try:
+        sys.exit(app(prog_name="tablecast", standalone_mode=False))
+    except Problem as problem:
+        _fail(str(problem), 1)
+    except typer.Abort:
+        sys.exit(130)
+    except Exception as error:
+        # A usage error. Its class is click's or typer's own copy, depending on typer's version.
+        if not hasattr(error, "format_message"):
+            raise
+        _fail(error.format_message(), 2)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    if message:
+        line = "".join(each if each.isprintable() else " " for each in message)  # it may quote a file's text
+        print(f"tablecast: {line}", file=sys.stderr)
+    sys.exit(code)
