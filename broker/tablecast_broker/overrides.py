@@ -71,10 +71,10 @@ class Engine(amqtt.broker.Broker):
         return True
 
     async def _client_message_loop(self, client_session: Session, handler: BrokerProtocolHandler) -> None:
-        """One task in place of six, which forgets its session as it ends."""
+        """One reading task in place of six. It forgets its session as it ends."""
         assert isinstance(handler, _Handler)
         try:
-            await handler.run()
+            await asyncio.create_task(handler.run())  # so that a packet does not wake every caller too
         finally:
             self._sessions.pop(client_session.client_id or "", None)
 

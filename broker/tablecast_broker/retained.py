@@ -11,20 +11,27 @@ Shelf = dict[str, bytes]
 class Retained:
     def __init__(self) -> None:
         self._shelves: dict[str, dict[str, Shelf]] = {}
+        self._shelf_of: dict[str, Shelf] = {}  # by topic, since most messages replace one
 
     def put(self, topic: str, payload: bytes) -> None:
         """An empty payload clears the topic."""
+        # Taken off first, so that a shelf stays in the order of publishing: the state, then the moves.
+        if payload and (shelf := self._shelf_of.get(topic)):
+            del shelf[topic]
+            shelf[topic] = payload
+            return
         levels = topic.split("/", 2)
         first, second = levels[0], levels[1] if len(levels) > 1 else ""
         try:
             shelf = self._shelves[first][second]
         except KeyError:
             shelf = self._shelves.setdefault(first, {})[second] = {}
-        # Taken off first, so that a shelf stays in the order of publishing: the state, then the moves.
-        shelf.pop(topic, None)
         if payload:
-            shelf[topic] = payload
-        elif not shelf:
+            shelf[topic], self._shelf_of[topic] = payload, shelf
+            return
+        shelf.pop(topic, None)
+        self._shelf_of.pop(topic, None)
+        if not shelf:
             del self._shelves[first][second]
             if not self._shelves[first]:
                 del self._shelves[first]

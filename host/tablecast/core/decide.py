@@ -41,7 +41,8 @@ def decide(
     room = change.room_of(session)
     _carry_out(change, session, room, command)
     # The reply names the room that the session is now in, or else the one that it has just left.
-    room = change.room_of(change.session or session) or (room and change.room(room.code))
+    code = (change.session and change.session.room) or (room and room.code)
+    room = change.room(code) if code else change.room_of(change.session or session)
     place = {}
     if room is not None:
         if room.active_at != change.now:

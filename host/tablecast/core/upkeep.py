@@ -11,12 +11,12 @@ from tablecast.games.steps import TimeOut, TimerEnded, awaited
 
 def next_due(room: Room, policy: Policy, now: int) -> int | None:
     """When `tick` next has something to do, or a countdown something to show."""
-    times = [_expires_at(room, policy), _deserted_until(room, policy), room.starts_at]
+    times = [_expires_at(room, policy), room.starts_at]
     if (match := room.running) is not None:
-        times.append(match.deadline)
+        times += match.deadline, _deserted_until(room, policy)
         if match.timer_ends is not None:
             times.append(match.timer_ends - max(0, match.timer_ends - now - 1) // 1000 * 1000)
-    return min([time for time in times if time is not None], default=None)
+    return min(filter(None, times), default=None)
 
 
 def tick(change: Change, room: Room) -> None:

@@ -4,6 +4,7 @@ Nothing leaves the host but what is listed here, and only `sessions/` topics get
 """
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -18,7 +19,9 @@ from tablecast.games.topics import HOSTS_PRIVATE, HOSTS_PUBLIC
 __all__ = ["Publication", "Update", "View", "catalogue", "render", "retained"]
 
 _ROOT_OF = {f"rooms/{HOUSE}/{name}": name for name in ROOT_TOPICS}
-_IDLE = {"waiting": "LOBBY", "playing": "WAIT", "finished": "OVER", "abandoned": "OVER"}
+_IDLE = {"waiting": b"LOBBY", "playing": b"WAIT", "finished": b"OVER", "abandoned": b"OVER"}
+_OFFER = b'{"seq":%d,"moves":[%b]}'
+_PAYLOAD = attrgetter("payload")
 
 
 class Update:
@@ -51,7 +54,7 @@ class _Reader:
         self.place, self.score = Topic(root), Topic(f"{root}/score")
         self.status, self.moves = Topic(f"{root}/status"), Topic(f"{root}/moves")
         self.hand = Sheet(f"{root}/", HOSTS_PRIVATE)
-        self.idle = ""  # the status while it has no move
+        self.idle = b""  # the status while it has no move
         self.seat = self.idle_since = 0
 
     def leave_game(self, update: Update) -> None:
@@ -132,7 +135,7 @@ class View:
     def _regroup(self, room: Room, update: Update) -> None:
         where, match = {"room": room.code, "game": room.game}, room.match
         watching: dict[str, Any] = {"type": "SPECTATOR", **where}
-        places = {each.player_id: (watching, "WATCH") for each in room.spectators}
+        places = {each.player_id: (watching, b"WATCH") for each in room.spectators}
         for number, seat in enumerate(room.seats):
             if seat.attending:
                 places[seat.player_id] = {"type": "PLAYER", "turn": number, **where}, _IDLE[room.status]
@@ -195,12 +198,13 @@ class View:
         for reader in self._holders:
             since = match.idle_since[reader.seat]
             if not since:
-                moves = b",".join([move.payload for move in position.moves(reader.seat)])
                 reader.status.show(position.status(reader.seat), out)
-                reader.moves.show(orjson.Fragment(b'{"seq":%d,"moves":[%b]}' % (match.step_seq, moves)), out)
+                reader.moves.show(
+                    _OFFER % (match.step_seq, b",".join(map(_PAYLOAD, position.moves(reader.seat)))), out
+                )
             elif since != reader.idle_since:
                 reader.status.show(reader.idle, out)
-                reader.moves.show({"seq": since, "moves": ()} if position.online else None, out)
+                reader.moves.show(_OFFER % (since, b"") if position.online else None, out)
             reader.idle_since = since
 
 

@@ -20,17 +20,15 @@ class Alarms:
         room, now = self._world.rooms.get(code), self._engine.now()
         due = upkeep.next_due(room, self._world.policy, now) if room else None
         current = self._set.get(code)
-        if due is not None:
-            due = max(due, now + ms(rest))
-            # Most moves only put a deadline off. The early alarm then finds nothing due, and is set again.
-            if current is not None and current[0] <= due and not rest:
-                return
+        # Most moves only put a deadline off. The early alarm then finds nothing due, and is set again.
+        if due is not None and current is not None and current[0] <= due and not rest:
+            return
         if current is not None:
             self._set.pop(code)[1].cancel()
         if due is None:
             self._stalled.discard(code)
         else:
-            self._arm(code, now, due - now)
+            self._arm(code, now, max(due - now, ms(rest)))
 
     def stop(self) -> None:
         for _, handle in self._set.values():

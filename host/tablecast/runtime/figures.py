@@ -2,16 +2,18 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 
 from tablecast.core.world import World
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
 
-class Figures:
+class Figures(Collector):
     """It lives as long as the process, through any number of turns as the active host."""
 
     def __init__(self) -> None:
@@ -26,7 +28,7 @@ class Figures:
         self.failed_commits = Counter(
             "tablecast_failed_commits", "Transactions that failed", registry=registry
         )
-        self._received = Counter("tablecast_commands", "Commands received", registry=registry)
+        registry.register(self)
         self._refusals = Counter("tablecast_refusals", "Commands refused", ["code"], registry=registry)
         self._refusals.labels("internal")  # so that an alert on it has a series from the start
         self._latency = Histogram(
@@ -38,9 +40,12 @@ class Figures:
         self._commands = self._refused = self._commands_before = 0
         self._recent: deque[float] = deque(maxlen=10_000)
 
+    def collect(self) -> Iterable[Metric]:
+        """The count of commands is a plain int, which spares each of them a lock."""
+        return [CounterMetricFamily("tablecast_commands", "Commands received", self._commands)]
+
     def received(self) -> None:
         self._commands += 1
-        self._received.inc()
 
     def refused(self, code: str) -> None:
         self._refused += 1

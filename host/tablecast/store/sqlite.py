@@ -1,27 +1,26 @@
 """The default store: one SQLite file, with one thread that writes and one that reads."""
 
 import asyncio
+import contextlib
 import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
 from tablecast.core.model import Receipt, Session
-from tablecast.core.policy import RECEIPTS
-from tablecast.core.ratings import LEADERBOARD_SIZE, Leader, Rating, rate
+from tablecast.core.ratings import LEADERBOARD_SIZE, Leader
 from tablecast.core.snapshot import Snapshot
 from tablecast.errors import Problem
 from tablecast.store import sqlite_file
-from tablecast.store.interface import Account, Batch, OutcomeUnknown, Store, StoredGame, Unavailable
+from tablecast.store.interface import Account, Batch, Store, StoredGame, Unavailable
+from tablecast.store.sqlite_writer import DamagedTail, Writer
 
 T = TypeVar("T")
 
-_ROWS_A_STATEMENT = 64
 _PROBE_BYTES = 256 * 1024  # a full disk often has room for a page, but not for play
 
 
@@ -51,13 +50,15 @@ class SqliteStore(Store):
         self.path = path
         self.location = str(path)
         self._lock = FileLock(path.with_suffix(".lock"), thread_local=False)
-        self._batch = 0  # the number of the last transaction that was tried
+        self._log: Writer | None = None  # once acquired
 
     async def open(self) -> None:
         await asyncio.to_thread(sqlite_file.prepare, self.path)
         self._writer, self._reader = _Worker(self.path), _Worker(self.path)
 
     async def close(self) -> None:
+        with contextlib.suppress(Unavailable):  # the next host folds it
+            await self.fold()
         await self._reader.close()
         await self._writer.close()
         self._lock.release()
@@ -75,35 +76,38 @@ class SqliteStore(Store):
 
     async def acquire(self) -> None:
         self.reserve()
-        ((self._batch,),) = await self._writer.rows("SELECT value FROM meta WHERE key = 'batch'")
+        try:
+            self._log = await self._writer.run(Writer)
+        except DamagedTail:
+            raise sqlite_file.damaged(self.path, "table tail") from None
 
     def check(self) -> None:
         """The lock is held until the process ends."""
 
     async def commit(self, batch: Batch) -> None:
-        self._batch += 1
-        await self._writer.run(lambda db: _commit(db, batch, self._batch))
+        log = self._log
+        assert log is not None, "not acquired"
+        await self._writer.run(lambda _: log.commit(batch))
 
     async def outcome(self) -> bool:
-        def settle(db: sqlite3.Connection) -> bool:
-            # A failed fsync can leave frames that a crash would bring back. A new commit overwrites them.
-            (stored,) = db.execute("SELECT value FROM meta WHERE key = 'batch'").fetchone()
-            db.execute("INSERT OR REPLACE INTO meta VALUES ('settled', random())")
-            return bool(stored == self._batch)
-
-        return await self._writer.run(settle)
+        log = self._log
+        assert log is not None, "not acquired"
+        return await self._writer.run(lambda _: log.outcome())
 
     async def probe(self) -> None:
         await self._writer.rows("INSERT OR REPLACE INTO probe VALUES (1, randomblob(?))", _PROBE_BYTES)
 
     async def live_rooms(self) -> list[Snapshot]:
+        await self.fold()
         rows = await self._reader.rows("SELECT code, snapshot FROM rooms WHERE NOT dormant")
         return [Snapshot(code, False, text) for code, text in rows]
 
     async def dormant_codes(self) -> list[str]:
+        await self.fold()
         return [code for (code,) in await self._reader.rows("SELECT code FROM rooms WHERE dormant")]
 
     async def room(self, code: str) -> Snapshot | None:
+        await self.fold()
         rows = await self._reader.rows("SELECT dormant, snapshot FROM rooms WHERE code = ?", code)
         return Snapshot(code, bool(rows[0][0]), rows[0][1]) if rows else None
 
@@ -117,6 +121,7 @@ class SqliteStore(Store):
             )
             return Session(*row or (session_id, session_id)), tuple(map(Receipt._make, receipts))
 
+        await self.fold(session_id)
         return await self._reader.run(read)
 
     async def history(self, player_id: str | None, before: str | None, limit: int) -> list[bytes]:
@@ -139,6 +144,7 @@ class SqliteStore(Store):
                 log = db.execute("SELECT entry FROM moves WHERE game_id = ? ORDER BY step", (game_id,))
                 return StoredGame(row[0], row[1], [entry for (entry,) in log]) if row else None
 
+        await self.fold()
         return await self._reader.run(read)
 
     async def leaders(self, game: str) -> list[Leader]:
@@ -168,55 +174,7 @@ class SqliteStore(Store):
     async def _changed(self, statement: str, values: Sequence[object]) -> bool:
         return await self._writer.run(lambda db: db.execute(statement, values).rowcount > 0)
 
-
-def _commit(db: sqlite3.Connection, batch: Batch, number: int) -> None:
-    try:
-        db.execute("BEGIN IMMEDIATE")
-        _write(db, batch)
-        db.execute("UPDATE meta SET value = ? WHERE key = 'batch'", (number,))
-        try:
-            db.execute("COMMIT")
-        except sqlite3.Error as error:
-            # A failed write leaves no whole commit frame. Any other fault, such as in fsync, may.
-            if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
-                raise
-            raise OutcomeUnknown(str(error)) from error
-    finally:
-        if db.in_transaction:
-            db.execute("ROLLBACK")
-
-
-def _write(db: sqlite3.Connection, batch: Batch) -> None:
-    _for_rows(
-        db,
-        """INSERT INTO rooms VALUES {}
-        ON CONFLICT (code) DO UPDATE SET dormant = excluded.dormant, snapshot = excluded.snapshot""",
-        [snapshot for snapshot in batch.rooms.values() if snapshot],
-    )
-    expired = [(code,) for code, snapshot in batch.rooms.items() if not snapshot]
-    _for_rows(db, "DELETE FROM rooms WHERE code IN (VALUES {})", expired)
-    _for_rows(db, "INSERT OR REPLACE INTO sessions VALUES {}", [*batch.sessions.values()])
-    receipts = [(each.session, each.number % RECEIPTS, *each[1:]) for each in batch.receipts]
-    _for_rows(db, "INSERT OR REPLACE INTO receipts VALUES {}", receipts)
-    _for_rows(db, "INSERT INTO moves VALUES {}", batch.log)
-    games = batch.games.values()
-    entries = [(game.game_id, game.status, game.listing, game.header) for game in games]
-    _for_rows(db, "INSERT OR REPLACE INTO games VALUES {}", entries)
-    played = [(player, game.game_id) for game in games for player in game.players]
-    _for_rows(db, "INSERT OR IGNORE INTO played VALUES {}", played)
-    for result in batch.results:
-        query = f"SELECT * FROM ratings WHERE game = ? AND player IN ({_marks(len(result.ranks))})"
-        known = map(Rating._make, db.execute(query, (result.game, *result.ranks)))
-        _for_rows(db, "INSERT OR REPLACE INTO ratings VALUES {}", rate(result, known))
-
-
-def _for_rows(db: sqlite3.Connection, statement: str, rows: Sequence[Sequence[object]]) -> None:
-    """Many rows a statement: `executemany` would wait for the interpreter's lock again after each."""
-    for start in range(0, len(rows), _ROWS_A_STATEMENT):
-        some = rows[start : start + _ROWS_A_STATEMENT]
-        values = ", ".join([f"({_marks(len(some[0]))})"] * len(some))
-        db.execute(statement.format(values), [*chain.from_iterable(some)])
-
-
-def _marks(count: int) -> str:
-    return ", ".join("?" * count)
+    async def fold(self, session_id: str | None = None) -> None:
+        """Rooms, receipts and moves may still be in the tail. Only the active host reads those."""
+        if (log := self._log) is not None:
+            await self._writer.run(lambda _: log.fold() if session_id is None else log.fold_for(session_id))

@@ -13,6 +13,7 @@ MIGRATIONS = (
     (
         "CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
         "INSERT INTO meta VALUES ('batch', 0)",
+        "CREATE TABLE tail (batch INTEGER PRIMARY KEY, writes BLOB NOT NULL)",
         "CREATE TABLE probe (id INTEGER PRIMARY KEY, padding BLOB)",
         """CREATE TABLE accounts (
             id TEXT PRIMARY KEY, secret_hash TEXT NOT NULL, created_at INTEGER NOT NULL) WITHOUT ROWID""",
@@ -40,6 +41,7 @@ def connect(path: Path) -> sqlite3.Connection:
     )
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA fullfsync = ON")  # macOS does not flush the drive otherwise
+    db.execute("PRAGMA secure_delete = FAST")  # some builds would write every freed page again, as zeros
     return db
 
 
@@ -57,7 +59,7 @@ def prepare(path: Path) -> None:
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise _damaged(path, str(error)) from error
+            raise damaged(path, str(error)) from error
         hint = " Is the disk full?" if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL) else ""
         raise Problem(f"Cannot use {path}: {error}.{hint}") from error
 
@@ -87,7 +89,7 @@ def back_up(source: Path, target: Path) -> None:
             partial.unlink()
 
 
-def _damaged(path: Path, detail: str) -> Problem:
+def damaged(path: Path, detail: str) -> Problem:
     return Problem(f"{path} is damaged ({detail}). It was left untouched: restore a backup, or move it away.")
 
 
@@ -110,21 +112,21 @@ def _format(path: Path) -> int:
         if version == len(MIGRATIONS):
             _check(db, path)
         elif version and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise _damaged(path, "it fails SQLite's check")  # all of it, once, before a migration writes
+            raise damaged(path, "it fails SQLite's check")  # all of it, once, before a migration writes
         return int(version)
 
 
 def _check(db: sqlite3.Connection, path: Path) -> None:
     """Checks all that play depends on. Reading every past game too would make start-up grow with history."""
-    live = ("meta", "accounts", "sessions", "receipts", "rooms", "ratings")
+    live = ("meta", "tail", "accounts", "sessions", "receipts", "rooms", "ratings")
     names = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
     for table in (*live, "games", "played", "moves"):
         if table not in names:
-            raise _damaged(path, f"table {table} is missing")
+            raise damaged(path, f"table {table} is missing")
         if table not in live:
             db.execute(f"SELECT * FROM {table} LIMIT 1").fetchall()
         elif db.execute(f"PRAGMA quick_check({table})").fetchone() != ("ok",):
-            raise _damaged(path, f"table {table}")
+            raise damaged(path, f"table {table}")
 
 
 def _migrate(db: sqlite3.Connection) -> None:

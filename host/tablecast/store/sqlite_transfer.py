@@ -93,6 +93,8 @@ async def _locked(path: Path) -> AsyncIterator[SqliteEnd]:
             if isinstance(problem.__context__, filelock.Timeout):
                 raise in_use(str(path)) from None
             raise
+        await store.acquire()
+        await store.fold()
         with contextlib.closing(sqlite_file.connect(path)) as db, ThreadPoolExecutor(1) as thread:
             yield SqliteEnd(db, thread, path)
 

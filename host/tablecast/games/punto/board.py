@@ -1,7 +1,7 @@
 """Punto's cards and board: where a card may go, and the lines that it makes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 COLORS = "BGRY"
@@ -35,6 +35,22 @@ def bit(x: int, y: int) -> int:
     return 1 << (y + REACH) * _ROW + x + REACH
 
 
+# Such sets are stacked in one int: for each value the cells with at least that, then each colour's cells.
+_LAYER = len(CELLS)
+_ALL = (1 << _LAYER) - 1
+_COLOR_LAYERS = {color: (10 + number) * _LAYER for number, color in enumerate(COLORS)}
+_ANY_COLOR = sum(1 << layer for layer in _COLOR_LAYERS.values())
+_LAYERS_OF = {
+    label: sum(1 << value * _LAYER for value in range(VALUES[label] + 1)) | 1 << _COLOR_LAYERS[label[0]]
+    for label in LABELS
+}
+
+
+def _covered(layers: int, x: int, y: int, label: str) -> int:
+    shift = (y + REACH) * _ROW + x + REACH
+    return layers & ~(_ANY_COLOR << shift) | _LAYERS_OF[label] << shift
+
+
 @cache
 def _within_span(x: int, y: int, width: int, height: int) -> int:
     """The cells that keep a box of cards within SPAN × SPAN."""
@@ -49,6 +65,14 @@ class Board:
     x: int = 0
     y: int = 0
     rows: tuple[tuple[str, ...], ...] = ()
+    _layers: int = field(default=0, compare=False, repr=False)  # the underscore keeps it out of JSON
+
+    def __post_init__(self) -> None:
+        if not self._layers:
+            layers = 0
+            for cell, label in self.cards().items():
+                layers = _covered(layers, *cell, label)
+            object.__setattr__(self, "_layers", layers)
 
     def at(self, x: int, y: int) -> str:
         row, column = y - self.y, x - self.x
@@ -68,17 +92,7 @@ class Board:
         """The set of cells where a card of this value may go."""
         if not self.rows:
             return bit(0, 0)
-        taken = blocked = 0
-        first = bit(self.x, self.y)
-        for row in self.rows:
-            cell = first
-            for label in row:
-                if label:
-                    taken |= cell
-                    if VALUES[label] >= value:
-                        blocked |= cell
-                cell <<= 1
-            first <<= _ROW
+        taken, blocked = self._layers & _ALL, self._layers >> value * _LAYER & _ALL
         near = taken | taken << 1 | taken >> 1
         near |= near << _ROW | near >> _ROW
         return near & ~blocked & _within_span(self.x, self.y, len(self.rows[0]), len(self.rows))
@@ -110,7 +124,17 @@ class Board:
         row = list(rows[y - top])
         row[x - left] = label
         rows[y - top] = tuple(row)
-        return Board(left, top, tuple(rows))
+        return Board(left, top, tuple(rows), _covered(self._layers, x, y, label))
+
+    def has_line(self, color: str, length: int) -> bool:
+        cells = self._layers >> _COLOR_LAYERS[color] & _ALL
+        for step in (1, _ROW - 1, _ROW, _ROW + 1):
+            starts, found = cells, 1
+            while starts := starts & starts >> step:
+                found += 1
+            if found >= length:
+                return True
+        return False
 
     def lines_through(self, x: int, y: int, length: int) -> list[Line]:
         """The whole lines of one colour through a card that have at least `length` cards."""

@@ -1,8 +1,8 @@
 """Punto's deal, turns and rounds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Literal, Self
 
 from tablecast.games.game import Game, Table
@@ -28,11 +28,11 @@ _HANDS = tuple({"hand": (card,)} for card in CARDS)
 _NO_HAND: Mapping[str, object] = {"hand": ()}
 
 
-@lru_cache(maxsize=16)  # the host asks twice for each position
 def _plays(places: int) -> tuple[Play, ...]:
     plays: tuple[Play, ...] = ()
     for row in ROWS:
-        plays += _plays_in_row(places & row)
+        if cells := places & row:
+            plays += _plays_in_row(cells)
     return plays
 
 
@@ -85,6 +85,9 @@ class Punto(Game):
     winners: tuple[int | None, ...]  # of each round that has ended
     wins: tuple[int, ...]
     result: Result | None
+    # Where the card that is turned up may go. The underscore keeps these out of snapshots.
+    _places: int = field(init=False, compare=False, repr=False)
+    _moves: tuple[Play, ...] = field(init=False, compare=False, repr=False)
 
     @classmethod
     def start(cls, table: Table) -> Self:
@@ -94,12 +97,11 @@ class Punto(Game):
         round = Round(1, 5 if seats == 2 else 4, colors, COLORS[3] if seats == 3 else None)
         return cls(round, _deal(round, table.rng), Board(), 0, 0, (), (0,) * seats, None)
 
-    @cached_property
-    def _places(self) -> int:
-        """Where the card that is turned up may go. The underscore keeps it out of snapshots."""
-        if self.seat is None or not self.decks[self.seat]:
-            return 0
-        return self.board.places(CARDS[self.decks[self.seat][0]].value)
+    def __post_init__(self) -> None:
+        deck = () if self.seat is None else self.decks[self.seat]
+        places = self.board.places(CARDS[deck[0]].value) if deck else 0
+        object.__setattr__(self, "_places", places)
+        object.__setattr__(self, "_moves", _plays(places))
 
     def apply(self, seat: int, move: Play, table: Table) -> Self:
         x, y, deck, round = move.x, move.y, self.decks[seat], self.round
@@ -111,8 +113,8 @@ class Punto(Game):
         decks, after = with_seat(self.decks, seat, deck[1:]), (seat + 1) % len(self.decks)
         # Spelt out because `replace` would take a fifth of a move's time.
         game = type(self)(round, decks, board, after, self.beginner, self.winners, self.wins, self.result)
-        if card.color != round.neutral and (lines := board.lines_through(x, y, round.line)):
-            return game._end_round(seat, "line", lines, table)
+        if card.color != round.neutral and board.has_line(card.color, round.line):
+            return game._end_round(seat, "line", board.lines_through(x, y, round.line), table)
         return game if game._places else game._count(table)
 
     def _count(self, table: Table) -> Self:
@@ -149,9 +151,7 @@ class Punto(Game):
         return replace(game, round=round, decks=decks, board=Board(), seat=first, beginner=first)
 
     def moves(self, seat: int) -> Sequence[Play]:
-        if seat != self.seat:
-            return ()
-        return _plays(self._places)
+        return self._moves if seat == self.seat else ()
 
     def public(self, players: Sequence[str]) -> Mapping[str, object]:
         deck = () if self.seat is None else self.decks[self.seat]
