@@ -15,7 +15,7 @@ from tablecast_broker.framing import Reason, Refusal
 from tablecast_broker.interface import Hooks, Limits, Login
 from tablecast_broker.kept import Kept, client_key
 from tablecast_broker.retained import Retained
-from tablecast_broker.router import Router
+from tablecast_broker.router import Readers, Router
 
 MAX_WAITING_LOGINS = 10_000  # they outlast their sockets, so a slow store could gather them without end
 
@@ -208,26 +208,31 @@ class Hub:
     def publish(self, messages: Iterable[tuple[str, bytes, bool]]) -> None:
         router, routes, retain_message = self._router, self._router.routes, self._retained.put
         anyone_listens = bool(router)
-        readers: set[Client] = set()
-        try:
-            for topic, payload, retain in messages:
-                if retain:
-                    retain_message(topic, payload)
-                if not anyone_listens:
-                    continue
-                name, sole_reader, audiences = routes.get(topic) or router.find(topic)
-                audience = audiences[0] if len(audiences) == 1 else _merge(audiences)
-                packets = [b"", b"", b""]
-                for client, form in audience.items():
-                    if sole_reader is None or sole_reader == client.username:  # access.may_read, inline
-                        if not packets[form]:
-                            flag = retain and form == FLAGGED5
-                            packets[form] = encoding.publish(name, payload, form != PLAIN, flag)
-                        client.outbox.pending.append(packets[form])
-                        readers.add(client)
-        finally:
-            for client in readers:
-                client.outbox.flush()
+        # A move's messages come in runs that have the same readers, who are then looked at once.
+        runs: list[tuple[Readers[Client], list[encoding.Message]]] = []
+        last = None
+        for topic, payload, retain in messages:
+            if retain:
+                retain_message(topic, payload)
+            if anyone_listens:
+                name, readers = routes.get(topic) or router.find(topic)
+                if readers != last:
+                    last = readers
+                    run: list[encoding.Message] = []
+                    runs.append((readers, run))
+                run.append((name, payload, retain))
+        outboxes = set()
+        for (sole_reader, audiences), run in runs:
+            encoded = {}
+            for client, form in (audiences[0] if len(audiences) == 1 else _merge(audiences)).items():
+                if sole_reader is None or sole_reader == client.username:  # access.may_read, inline
+                    if form not in encoded:
+                        encoded[form] = encoding.publish_all(run, form)
+                    outbox = client.outbox
+                    outbox.pending += encoded[form]
+                    outboxes.add(outbox)
+        for outbox in outboxes:
+            outbox.flush()
 
 
 def _merge(audiences: tuple[dict[Client, int], ...]) -> dict[Client, int]:

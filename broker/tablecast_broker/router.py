@@ -12,11 +12,13 @@ MAX_ROUTES = 100_000
 Subscriber = TypeVar("Subscriber")
 
 
-class Route(NamedTuple, Generic[Subscriber]):
-    topic: bytes
+class Readers(NamedTuple, Generic[Subscriber]):
     sole_reader: str | None
     # The trie's own dictionaries, so a route stays true as subscribers to these filters come and go.
     audiences: tuple[dict[Subscriber, int], ...]
+
+
+Route = tuple[bytes, Readers[Subscriber]]  # with the topic as MQTT encodes it
 
 
 class _Node(Generic[Subscriber]):
@@ -62,7 +64,7 @@ class Router(Generic[Subscriber]):
     def find(self, topic: str) -> Route[Subscriber]:
         """Works out a route that is not in `routes`, and puts it there."""
         levels = topic.split("/")
-        route = Route(encode_topic(topic), sole_reader(topic), self._audiences(levels))
+        route = encode_topic(topic), Readers(sole_reader(topic), self._audiences(levels))
         if len(self.routes) >= self._max_routes:
             self._forget_family(next(iter(self._families)))
         self.routes[topic] = route

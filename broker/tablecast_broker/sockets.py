@@ -11,6 +11,8 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 CLOSE_SECONDS = 2.0
 _READ_AHEAD_BYTES = 65_536
+_BINARY = WSMsgType.BINARY.value  # an enum is slow to look up and to compute with
+_SHORT_HEADER, _MEDIUM_HEADER, _LONG_HEADER = (struct.Struct(f"!BB{more}").pack for more in ("", "H", "Q"))
 
 
 class Socket(ABC):
@@ -119,7 +121,7 @@ class WebSocket(Socket):
 
     async def receive(self) -> bytes | None:
         kind, data, _ = await self._response.receive()
-        if kind is WSMsgType.BINARY:
+        if kind == _BINARY:
             return cast(bytes, data)
         if kind is WSMsgType.PING:
             # Only a client that reads is answered, so that pongs cannot pile up.
@@ -129,7 +131,7 @@ class WebSocket(Socket):
         return b"" if kind is WSMsgType.PONG else None
 
     def write(self, data: bytes) -> None:
-        self.transport.write(_frame(WSMsgType.BINARY, data))
+        self.transport.write(_frame(_BINARY, data))
 
     def close(self, patience: float = CLOSE_SECONDS) -> None:
         if not self.transport.is_closing() and not self._response.closed:
@@ -141,7 +143,7 @@ def _frame(opcode: int, data: bytes) -> bytes:
     """A final, unmasked frame (RFC 6455, section 5.2)."""
     length = len(data)
     if length < 126:
-        return struct.pack("!BB", 0x80 | opcode, length) + data
+        return _SHORT_HEADER(0x80 | opcode, length) + data
     if length < 65_536:
-        return struct.pack("!BBH", 0x80 | opcode, 126, length) + data
-    return struct.pack("!BBQ", 0x80 | opcode, 127, length) + data
+        return _MEDIUM_HEADER(0x80 | opcode, 126, length) + data
+    return _LONG_HEADER(0x80 | opcode, 127, length) + data

@@ -209,7 +209,7 @@ def test_cached_routes_agree_with_paho_as_filters_come_and_go(max_routes):
             router.add(*subscription, 0)
         for topic in (random_topic(chance) for _ in range(5)):
             route = router.routes.get(topic) or router.find(topic)
-            found = sorted(subscriber for audience in route.audiences for subscriber in audience)
+            found = sorted(subscriber for audience in route[1].audiences for subscriber in audience)
             assert found == sorted(who for pattern, who in model if topic_matches_sub(pattern, topic))
         assert len(router.routes) <= max_routes
     for subscription in model:

@@ -1,11 +1,13 @@
 """What the host counts, for /metrics and for `hosts/{name}/stats`."""
 
 import asyncio
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector
-from prometheus_client.core import CounterMetricFamily
+from prometheus_client import CollectorRegistry, Counter, Gauge, Metric, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
 from tablecast.core.world import World
@@ -28,21 +30,25 @@ class Figures(Collector):
         self.failed_commits = Counter(
             "tablecast_failed_commits", "Transactions that failed", registry=registry
         )
-        registry.register(self)
         self._refusals = Counter("tablecast_refusals", "Commands refused", ["code"], registry=registry)
         self._refusals.labels("internal")  # so that an alert on it has a series from the start
-        self._latency = Histogram(
-            "tablecast_command_seconds", "From a command to its reply", buckets=_BUCKETS, registry=registry
-        )
         Gauge("tablecast_rooms", "Rooms in memory", registry=registry).set_function(self._rooms)
         Gauge("tablecast_playing", "Rooms with a game running", registry=registry).set_function(self._playing)
         Gauge("tablecast_players", "Sessions that are present", registry=registry).set_function(self._players)
         self._commands = self._refused = self._commands_before = 0
         self._recent: deque[float] = deque(maxlen=10_000)
+        self._latencies, self._waited = [0] * (len(_BUCKETS) + 1), 0.0
+        registry.register(self)
 
     def collect(self) -> Iterable[Metric]:
-        """The count of commands is a plain int, which spares each of them a lock."""
-        return [CounterMetricFamily("tablecast_commands", "Commands received", self._commands)]
+        """What every command adds to is kept in plain numbers, which need no locks."""
+        buckets = [*zip([*map(str, map(float, _BUCKETS)), "+Inf"], accumulate(self._latencies), strict=True)]
+        return [
+            CounterMetricFamily("tablecast_commands", "Commands received", self._commands),
+            HistogramMetricFamily(
+                "tablecast_command_seconds", "From a command to its reply", buckets, self._waited
+            ),
+        ]
 
     def received(self) -> None:
         self._commands += 1
@@ -53,9 +59,11 @@ class Figures(Collector):
 
     def answered(self, received: Sequence[float]) -> None:
         now = asyncio.get_running_loop().time()
-        for time in received:
-            self._latency.observe(now - time)
-            self._recent.append(now - time)
+        waits = [now - time for time in received]
+        self._recent += waits
+        self._waited += sum(waits)
+        for wait in waits:
+            self._latencies[bisect_left(_BUCKETS, wait)] += 1
 
     def stats(self, up: bool, seconds: float) -> dict[str, float]:
         """The rate and the latency are those of the `seconds` since the last call."""

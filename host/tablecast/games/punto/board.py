@@ -154,8 +154,9 @@ class Board:
 
     def lines(self, colors: tuple[str, ...], length: int) -> Iterator[Line]:
         """Every line of one of these colours with at least `length` cards, once."""
-        for cell, label in self.cards().items():
-            if label[0] in colors:
+        lined = [color for color in colors if self.has_line(color, length)]
+        for cell, label in self.cards().items() if lined else ():
+            if label[0] in lined:
                 yield from (line for line in self.lines_through(*cell, length) if line[0] == cell)
 
     def points(self, line: Line) -> int:
