@@ -245,14 +245,14 @@ def test_nothing_is_left_of_failed_logins_and_past_connections(any_rig, caplog):
     assert len(caplog.records) < 20
 
 
-def test_a_connection_has_one_task_and_an_idle_broker_none_that_wakes(rig):
+def test_a_connection_has_two_tasks_and_an_idle_broker_none_that_wakes(rig):
     def tasks():
         return rig.call(lambda: [task.get_coro().__name__ for task in asyncio.all_tasks()])
 
     before = tasks()
     assert "_session_monitor" not in before
     rig.wire().login("ann", keep_alive=60).subscribe("#")
-    assert len(tasks()) == len(before) + 1
+    assert len(tasks()) == len(before) + 2  # one waits for the other, which reads
 
 
 def test_a_websocket_connection_takes_under_30_kib(rig):

@@ -109,6 +109,17 @@ async def test_an_unusable_database_is_refused_and_left_untouched(database, spoi
     assert contents(database) == before
 
 
+async def test_a_changed_byte_in_the_tail_is_refused_before_anything_is_written(database):
+    ((number, writes),) = rows(database, "SELECT * FROM tail ORDER BY batch DESC LIMIT 1")
+    with closing(sqlite3.connect(database)) as db, db:
+        db.execute("UPDATE tail SET writes = ? WHERE batch = ?", (writes[:-1] + b"?", number))
+    before = database.read_bytes()
+    async with SqliteStore(database) as store:
+        with pytest.raises(Problem, match=r"damaged \(table tail\)"):
+            await store.acquire()
+    assert database.read_bytes() == before
+
+
 @pytest.mark.parametrize("spoil", [newer, a_strangers, a_page_of_zeros])
 def test_the_server_refuses_it_in_one_line(database, spoil):
     spoil(database)

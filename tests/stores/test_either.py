@@ -72,8 +72,10 @@ async def test_results_are_rated_in_order_and_leaders_have_their_present_names(s
 async def test_a_batch_that_fails_writes_nothing(store):
     await store.commit(Batch(log=[LogEntry("a1", 3, b"first")]))
     before = await contents(store)
-    with pytest.raises(Unavailable, match=r"UNIQUE|duplicate key"):
-        await store.commit(everything())  # its fourth move is there already
+    batch = everything()  # MongoDB refuses its fourth move, which is there already
+    batch.sessions["nameless"] = Session("nameless", None)  # and SQLite this
+    with pytest.raises(Unavailable, match=r"NOT NULL|duplicate key"):
+        await store.commit(batch)
     assert await contents(store) == before
     await store.commit(room("A"))
     assert await store.outcome()

@@ -58,7 +58,7 @@ async def test_no_table_or_collection_is_left_out(tmp_path):
     await fill((None, tmp_path))
     with contextlib.closing(sqlite3.connect(tmp_path / DATABASE_FILE)) as db:
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
-    assert tables == {*KINDS, "played", "meta", "probe"}
+    assert tables == {*KINDS, "played", "meta", "probe", "tail"}
     assert {*COLLECTIONS, "receipts"} == {*KINDS}
 
 

@@ -111,7 +111,7 @@ class Store(ABC):
         """Raises Unavailable unless a commit would be likely to succeed."""
         await self.commit(Batch())
 
-    # Reading
+    # Reading. Rooms and receipts may be out of date in any process but the active host.
 
     @abstractmethod
     async def live_rooms(self) -> list[Snapshot]: ...

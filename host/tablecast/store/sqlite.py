@@ -17,7 +17,7 @@ from tablecast.core.snapshot import Snapshot
 from tablecast.errors import Problem
 from tablecast.store import sqlite_file
 from tablecast.store.interface import Account, Batch, Store, StoredGame, Unavailable
-from tablecast.store.sqlite_writer import DamagedTail, Writer
+from tablecast.store.sqlite_writer import DamagedTail, Writer, moves_in_tail
 
 T = TypeVar("T")
 
@@ -141,10 +141,10 @@ class SqliteStore(Store):
             with db:
                 db.execute("BEGIN")  # so that the header and the moves are of one moment
                 row = db.execute("SELECT status, header FROM games WHERE id = ?", (game_id,)).fetchone()
-                log = db.execute("SELECT entry FROM moves WHERE game_id = ? ORDER BY step", (game_id,))
-                return StoredGame(row[0], row[1], [entry for (entry,) in log]) if row else None
+                log = db.execute("SELECT step, entry FROM moves WHERE game_id = ?", (game_id,))
+                entries = [entry for _, entry in sorted([*log, *moves_in_tail(db, game_id)])]
+                return StoredGame(row[0], row[1], entries) if row else None
 
-        await self.fold()
         return await self._reader.run(read)
 
     async def leaders(self, game: str) -> list[Leader]:
@@ -175,6 +175,6 @@ class SqliteStore(Store):
         return await self._writer.run(lambda db: db.execute(statement, values).rowcount > 0)
 
     async def fold(self, session_id: str | None = None) -> None:
-        """Rooms, receipts and moves may still be in the tail. Only the active host reads those."""
+        """Brings rooms and receipts out of the tail: all, or at least the receipts of one session."""
         if (log := self._log) is not None:
             await self._writer.run(lambda _: log.fold() if session_id is None else log.fold_for(session_id))

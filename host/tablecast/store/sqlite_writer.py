@@ -7,6 +7,7 @@ page is then written once for many moves, and a room only as it last was.
 
 import io
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -18,7 +19,7 @@ from tablecast.core.policy import RECEIPTS
 from tablecast.core.ratings import Rating, rate
 from tablecast.core.records import LogEntry
 from tablecast.core.snapshot import Snapshot
-from tablecast.store.interface import Batch, OutcomeUnknown
+from tablecast.store.interface import Batch, OutcomeUnknown, Unavailable
 
 # A fold holds up the next commit, so it must stay short.
 _FOLD_AFTER_ROWS = 48
@@ -27,7 +28,7 @@ _ROWS_A_STATEMENT = 256
 _LAST_COMMIT = "SELECT coalesce((SELECT max(batch) FROM tail), value) FROM meta WHERE key = 'batch'"
 
 
-class DamagedTail(Exception):
+class DamagedTail(Unavailable):
     pass
 
 
@@ -102,7 +103,7 @@ class Writer:
 
 
 def _pack(batch: Batch) -> bytes:
-    """A line of JSON in which a length stands for each run of bytes, and then those bytes in order."""
+    """A CRC-32, a line of JSON in which a length stands for each run of bytes, and those bytes in order."""
     rooms = [each for each in batch.rooms.values() if each]
     index = (
         [code for code, snapshot in batch.rooms.items() if not snapshot],
@@ -116,25 +117,29 @@ def _pack(batch: Batch) -> bytes:
     runs = [each.text for each in rooms]
     for receipt in batch.receipts:
         runs += receipt.id, receipt.fingerprint, receipt.reply
-    return b"".join([orjson.dumps(index), b"\n", *runs, *[each.entry for each in batch.log]])
+    body = b"".join([orjson.dumps(index), b"\n", *runs, *[each.entry for each in batch.log]])
+    return zlib.crc32(body).to_bytes(4) + body
 
 
 def _unpack(row: bytes) -> Batch:
     stream = io.BytesIO(row)
     take = stream.read
-    try:
-        expired, rooms, receipts, log = orjson.loads(stream.readline())
-        batch = Batch(
-            rooms=dict.fromkeys(expired)
-            | {code: Snapshot(code, dormant, take(n)) for code, dormant, n in rooms},
-            receipts=[Receipt(who, n, take(a), take(b), take(c), at) for who, n, a, b, c, at in receipts],
-            log=[LogEntry(game_id, step, take(n)) for game_id, step, n in log],
-        )
-    except (ValueError, TypeError) as error:
-        raise DamagedTail from error
-    if len(_pack(batch)) != len(row):
-        raise DamagedTail
-    return batch
+    if take(4) != zlib.crc32(row[4:]).to_bytes(4):
+        raise DamagedTail("the table tail is damaged")
+    expired, rooms, receipts, log = orjson.loads(stream.readline())
+    return Batch(
+        rooms=dict.fromkeys(expired) | {code: Snapshot(code, dormant, take(n)) for code, dormant, n in rooms},
+        receipts=[Receipt(who, n, take(a), take(b), take(c), at) for who, n, a, b, c, at in receipts],
+        log=[LogEntry(game_id, step, take(n)) for game_id, step, n in log],
+    )
+
+
+def moves_in_tail(db: sqlite3.Connection, game_id: str) -> list[tuple[int, bytes]]:
+    """With their steps. Any process may ask."""
+    rows = db.execute("SELECT writes FROM tail WHERE instr(writes, ?) ORDER BY batch", (game_id.encode(),))
+    return [
+        (each.step, each.entry) for (row,) in rows for each in _unpack(row).log if each.game_id == game_id
+    ]
 
 
 def _write_the_tail(db: sqlite3.Connection, tail: Batch) -> None:

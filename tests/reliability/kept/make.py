@@ -10,6 +10,7 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 from tablecast.accounts import hash_secret
 from tablecast.store.sqlite_file import MIGRATIONS
@@ -77,6 +78,7 @@ async def fill(database):
             for topic, payload in sorted(local.retained.items())
             if topic.startswith(("rooms/", "sessions/")) or topic.endswith("/leaderboard")
         }
+        local.store.fold = mock.AsyncMock()  # so that it ends as after a crash, with commits in its tail
     return {"date": DATE, "secret": SECRET, "key": KEY, "rooms": rooms, "receipt": receipt, "topics": topics}
 
 

@@ -1,0 +1,27 @@
+import shutil
+
+import pytest
+
+from tablecast.core.records import LogEntry
+from tablecast.core.snapshot import Snapshot
+from tablecast.store.interface import Batch
+from tablecast.store.sqlite import SqliteStore
+from tests.stores.samples import contents, everything
+
+
+@pytest.mark.parametrize("commits", [0, 47, 48, 100])
+async def test_a_crash_before_or_after_a_fold_loses_nothing(tmp_path, commits):
+    async with SqliteStore(tmp_path / "live/t.db") as live:
+        await live.acquire()
+        await live.commit(everything())
+        for number in range(commits):
+            rooms = {f"R{number}": Snapshot(f"R{number}", False, b"%d" % number), f"R{number - 1}": None}
+            await live.commit(Batch(rooms=rooms, log=[LogEntry("a1", 12 + number, b"%d" % (12 + number))]))
+        shutil.copytree(tmp_path / "live", tmp_path / "crashed")
+        expected = await contents(live)
+
+    async with SqliteStore(tmp_path / "crashed/t.db") as crashed:
+        assert (await crashed.game("a1")).log == [b"%d" % step for step in range(12 + commits)]
+        await crashed.acquire()
+        assert await contents(crashed) == expected
+        assert {room.code for room in await crashed.live_rooms()} == {"AWAKE", f"R{commits - 1}"} - {"R-1"}
