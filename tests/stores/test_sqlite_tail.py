@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -13,13 +15,18 @@ from tests.stores.samples import contents, everything
 async def test_a_crash_before_or_after_a_fold_loses_nothing(tmp_path, commits):
     async with SqliteStore(tmp_path / "live/t.db") as live:
         await live.acquire()
-        await live.commit(everything())
+        large = everything()
+        large.rooms |= dict.fromkeys(f"GONE{number}" for number in range(8))
+        await live.commit(large)
         for number in range(commits):
             rooms = {f"R{number}": Snapshot(f"R{number}", False, b"%d" % number), f"R{number - 1}": None}
             await live.commit(Batch(rooms=rooms, log=[LogEntry("a1", 12 + number, b"%d" % (12 + number))]))
         shutil.copytree(tmp_path / "live", tmp_path / "crashed")
         expected = await contents(live)
 
+    with closing(sqlite3.connect(tmp_path / "crashed/t.db")) as db:
+        # Small commits follow a large one into the tail, and are written through once it is folded.
+        assert db.execute("SELECT count(*) FROM tail").fetchone() == (commits + 1 if commits < 48 else 0,)
     async with SqliteStore(tmp_path / "crashed/t.db") as crashed:
         assert (await crashed.game("a1")).log == [b"%d" % step for step in range(12 + commits)]
         await crashed.acquire()

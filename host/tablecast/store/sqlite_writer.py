@@ -1,7 +1,7 @@
 """Commits to SQLite.
 
-A move changes a room, a receipt and a game's log, which lie on three scattered pages. So a commit appends
-these to the table `tail`, as one row. Every so often the tail is folded into the tables proper, where a
+A move changes a room, a receipt and a game's log, which lie on three scattered pages. So a large commit
+appends these to the table `tail`, as one row. Every so often the tail is folded into the tables proper, where a
 page is then written once for many moves, and a room only as it last was.
 """
 
@@ -21,6 +21,7 @@ from tablecast.core.records import LogEntry
 from tablecast.core.snapshot import Snapshot
 from tablecast.store.interface import Batch, OutcomeUnknown, Unavailable
 
+_ROOMS_WORTH_A_TAIL = 8  # a host with time to spare writes through, and so is never held up by a fold
 # A fold holds up the next commit, so it must stay short.
 _FOLD_AFTER_ROWS = 48
 _FOLD_AFTER_BYTES = 4 * 2**20
@@ -45,9 +46,13 @@ class Writer:
         if self._rows >= _FOLD_AFTER_ROWS or self._bytes >= _FOLD_AFTER_BYTES:
             self.fold()
         self._number += 1
-        row = _pack(batch)
+        row = _pack(batch) if self._rows or len(batch.rooms) >= _ROOMS_WORTH_A_TAIL else None
         with self._transaction():
-            self._db.execute("INSERT INTO tail VALUES (?, ?)", (self._number, row))
+            if row is None:
+                _write_play(self._db, batch)
+                self._db.execute("UPDATE meta SET value = ? WHERE key = 'batch'", (self._number,))
+            else:
+                self._db.execute("INSERT INTO tail VALUES (?, ?)", (self._number, row))
             _write_the_rest(self._db, batch)
             try:
                 self._db.execute("COMMIT")
@@ -56,7 +61,8 @@ class Writer:
                 if getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
                     raise
                 raise OutcomeUnknown(str(error)) from error
-        self._remember(batch, len(row))
+        if row is not None:
+            self._remember(batch, len(row))
 
     def outcome(self) -> bool:
         # A failed fsync can leave frames that a crash would bring back. A new commit overwrites them.
@@ -69,7 +75,7 @@ class Writer:
         if not self._rows:
             return
         with self._transaction():
-            _write_the_tail(self._db, self._tail)
+            _write_play(self._db, self._tail)
             self._db.execute(f"UPDATE meta SET value = ({_LAST_COMMIT}) WHERE key = 'batch'")
             self._db.execute("DELETE FROM tail")
             self._db.execute("COMMIT")
@@ -142,18 +148,19 @@ def moves_in_tail(db: sqlite3.Connection, game_id: str) -> list[tuple[int, bytes
     ]
 
 
-def _write_the_tail(db: sqlite3.Connection, tail: Batch) -> None:
+def _write_play(db: sqlite3.Connection, batch: Batch) -> None:
+    """What an ordinary move touches, and so what the tail holds."""
     _for_rows(
         db,
         """INSERT INTO rooms VALUES {}
         ON CONFLICT (code) DO UPDATE SET dormant = excluded.dormant, snapshot = excluded.snapshot""",
-        [snapshot for snapshot in tail.rooms.values() if snapshot],
+        [snapshot for snapshot in batch.rooms.values() if snapshot],
     )
-    expired = [(code,) for code, snapshot in tail.rooms.items() if not snapshot]
+    expired = [(code,) for code, snapshot in batch.rooms.items() if not snapshot]
     _for_rows(db, "DELETE FROM rooms WHERE code IN (VALUES {})", expired)
-    receipts = [(each.session, each.number % RECEIPTS, *each[1:]) for each in tail.receipts]
+    receipts = [(each.session, each.number % RECEIPTS, *each[1:]) for each in batch.receipts]
     _for_rows(db, "INSERT OR REPLACE INTO receipts VALUES {}", receipts)
-    _for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", tail.log)
+    _for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", batch.log)
 
 
 def _write_the_rest(db: sqlite3.Connection, batch: Batch) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 from tablecast.accounts import hash_secret
+from tablecast.store import sqlite_writer
 from tablecast.store.sqlite_file import MIGRATIONS
 from tests.reliability.local import hosting
 
@@ -92,7 +93,8 @@ def main():
         raise SystemExit(f"{target.name} exists, and must stay as it is.")
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder) / "tablecast.db"
-        facts = asyncio.run(fill(database))
+        with mock.patch.object(sqlite_writer, "_ROOMS_WORTH_A_TAIL", 0):  # as under load
+            facts = asyncio.run(fill(database))
         with closing(sqlite3.connect(database)) as db:
             db.execute("VACUUM")
         shutil.copyfile(database, target)
