@@ -15,16 +15,26 @@ from tests.support.programs import missing
 from tests.support.server import until
 from tests.support.wire import SECRET, Wire
 
+# Five players are too few for the commits that a loaded host appends to SQLite's tail.
+AS_UNDER_LOAD = """
+from tablecast.cli import main
+from tablecast.store import sqlite_writer
+assert sqlite_writer._ROOMS_WORTH_A_TAIL > 1
+sqlite_writer._ROOMS_WORTH_A_TAIL = 1
+main()
+"""
+
 
 @pytest.mark.parametrize("kills", [5, pytest.param(200, marks=pytest.mark.soak)])
 def test_kill_9_loses_and_doubles_nothing(serve, kills):
     rng, load, server = random.Random(kills), Load(), serve(command_rate=0)
+    commands = server.command, [sys.executable, "-c", AS_UNDER_LOAD, "serve"]
     for number in range(1, kills + 1):
         with load.on(server):
             load.until_each_has_moved()
             time.sleep(rng.uniform(0, 0.2))
             server.kill()
-        began = time.monotonic()
+        began, server.command = time.monotonic(), commands[number % 3 > 0]
         server.start()
         if number % 20 == 0:  # and while it starts, which is when SQLite recovers its log
             took = time.monotonic() - began

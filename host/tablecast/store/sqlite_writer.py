@@ -1,8 +1,8 @@
 """Commits to SQLite.
 
 A move changes a room, a receipt and a game's log, which lie on three scattered pages. So a large commit
-appends these to the table `tail`, as one row. Every so often the tail is folded into the tables proper, where a
-page is then written once for many moves, and a room only as it last was.
+appends these to the table `tail`, as one row. Every so often the tail is folded into the tables proper,
+where a page is then written once for many moves, and a room only as it last was.
 """
 
 import io
