@@ -24,19 +24,12 @@ _LOGINS = {
 
 class _Hooks:
     def __init__(self, accounts: Accounts, listener: Listener) -> None:
-        self._accounts, self._listener = accounts, listener
+        self._accounts = accounts
+        self.command = listener.command
+        self.connected, self.disconnected = listener.connected, listener.disconnected
 
     async def authenticate(self, username: str, password: bytes, address: str) -> Login:
         return _LOGINS.get(await self._accounts.admit(username, password, address), Login.BAD_CREDENTIALS)
-
-    def command(self, username: str, payload: bytes) -> None:
-        self._listener.command(username, payload)
-
-    def connected(self, username: str) -> None:
-        self._listener.connected(username)
-
-    def disconnected(self, username: str) -> None:
-        self._listener.disconnected(username)
 
 
 class EmbeddedLink(Link):
