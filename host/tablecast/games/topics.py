@@ -23,4 +23,4 @@ def to_json(value: object, option: int | None = None) -> bytes:
 def topic_payload(value: object) -> bytes:
     if value is None:
         return b""
-    return value.encode() if isinstance(value, str) else b"%b" % orjson.dumps(value)  # as in to_json
+    return value.encode() if isinstance(value, str) else to_json(value)

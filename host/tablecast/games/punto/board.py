@@ -31,8 +31,12 @@ CELLS = tuple((bit % _ROW - REACH, bit // _ROW - REACH) for bit in range(_ROW * 
 ROWS = tuple(((1 << _ROW) - 1) << first for first in range(0, len(CELLS), _ROW))
 
 
+def _index(x: int, y: int) -> int:
+    return (y + REACH) * _ROW + x + REACH
+
+
 def bit(x: int, y: int) -> int:
-    return 1 << (y + REACH) * _ROW + x + REACH
+    return 1 << _index(x, y)
 
 
 # Such sets are stacked in one int: for each value the cells with at least that, then each colour's cells.
@@ -47,7 +51,7 @@ _LAYERS_OF = {
 
 
 def _covered(layers: int, x: int, y: int, label: str) -> int:
-    shift = (y + REACH) * _ROW + x + REACH
+    shift = _index(x, y)
     return layers & ~(_ANY_COLOR << shift) | _LAYERS_OF[label] << shift
 
 
