@@ -8,7 +8,6 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from functools import partial
-from operator import attrgetter
 
 from tablecast.core import upkeep
 from tablecast.core.model import Match, Room
@@ -16,8 +15,6 @@ from tablecast.games.messages import Move, Options
 from tablecast.games.rng import Rng
 from tablecast.games.steps import easy_move
 from tablecast.runtime.engine import FAULT_SECONDS, Engine
-
-_LEVEL = attrgetter("level")  # which only a bot's seat has
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +55,6 @@ class Bots:
     def watch(self, code: str, rest: float = 0) -> None:
         """Gives each bot that has a move its turn, and calls off those for an earlier position."""
         room = self._world.rooms.get(code)
-        if room and code not in self._turns and not any(map(_LEVEL, room.seats)):
-            return
         match = room and room.running
         seats = []
         if room and match:
