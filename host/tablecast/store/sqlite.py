@@ -50,7 +50,7 @@ class SqliteStore(Store):
         self.path = path
         self.location = str(path)
         self._lock = FileLock(path.with_suffix(".lock"), thread_local=False)
-        self._log: Writer | None = None  # once acquired
+        self._acquired: Writer | None = None
 
     async def open(self) -> None:
         await asyncio.to_thread(sqlite_file.prepare, self.path)
@@ -77,7 +77,7 @@ class SqliteStore(Store):
     async def acquire(self) -> None:
         self.reserve()
         try:
-            self._log = await self._writer.run(Writer)
+            self._acquired = await self._writer.run(Writer)
         except DamagedTail:
             raise sqlite_file.damaged(self.path, "table tail") from None
 
@@ -85,14 +85,10 @@ class SqliteStore(Store):
         """The lock is held until the process ends."""
 
     async def commit(self, batch: Batch) -> None:
-        log = self._log
-        assert log is not None, "not acquired"
-        await self._writer.run(lambda _: log.commit(batch))
+        await self._write(lambda writer: writer.commit(batch))
 
     async def outcome(self) -> bool:
-        log = self._log
-        assert log is not None, "not acquired"
-        return await self._writer.run(lambda _: log.outcome())
+        return await self._write(Writer.outcome)
 
     async def probe(self) -> None:
         await self._writer.rows("INSERT OR REPLACE INTO probe VALUES (1, randomblob(?))", _PROBE_BYTES)
@@ -176,5 +172,12 @@ class SqliteStore(Store):
 
     async def fold(self, session_id: str | None = None) -> None:
         """Brings rooms and receipts out of the tail: all, or at least the receipts of one session."""
-        if (log := self._log) is not None:
-            await self._writer.run(lambda _: log.fold() if session_id is None else log.fold_for(session_id))
+        if self._acquired is not None:
+            await self._write(
+                lambda writer: writer.fold() if session_id is None else writer.fold_for(session_id)
+            )
+
+    async def _write(self, job: Callable[[Writer], T]) -> T:
+        writer = self._acquired
+        assert writer is not None, "not acquired"
+        return await self._writer.run(lambda _: job(writer))
