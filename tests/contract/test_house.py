@@ -3,6 +3,7 @@ import json
 from tests.support.server import until
 
 ROOT = ("turn", "deck", "pile/score", "pile/effect", "snap/timer", "snap/winner", "summary")
+OWN = ("hand", "score", "status", "reply")
 
 
 def know_only_play_and_snap(player):
@@ -20,7 +21,7 @@ def know_only_play_and_snap(player):
 
 
 def test_four_simple_clients_finish_a_game_and_a_fifth_watches(guests):
-    filters = ("sessions/{me}", "sessions/{me}/hand", "sessions/{me}/score", "sessions/{me}/reply", *ROOT)
+    filters = ("sessions/{me}", *(f"sessions/{{me}}/{name}" for name in OWN), *ROOT)
     players = [guests(name, *filters) for name in ("ann", "bob", "cat", "dan")]
     eve, room = guests("eve", *filters), guests(None, "rooms/HOUSE/#")
     for player in players:
@@ -43,6 +44,8 @@ def test_four_simple_clients_finish_a_game_and_a_fifth_watches(guests):
     assert all(room.get(f"rooms/HOUSE/{name}") == eve.get(name) for name in ROOT)
     eve.wait(lambda: eve.get(f"sessions/{eve.id}")["type"] == "PLAYER", "a seat at the next game")
     for player in players:
-        player.wait(lambda player=player: player.get(f"sessions/{player.id}")["type"] == "SPECTATOR")
+        # The status comes last in a change, so the final score is there by then.
+        player.wait(lambda player=player: player.mine("status") == "WATCH")
+        assert player.get(f"sessions/{player.id}")["type"] == "SPECTATOR"
         score = next(row["score"] for row in summary if row["playerID"] == player.id)
         assert player.mine("score") == score
