@@ -12,7 +12,7 @@ from tablecast import clock
 from tablecast.accounts import SESSION_ID
 from tablecast.core.change import Entropy
 from tablecast.core.commands import Away
-from tablecast.core.envelope import parse
+from tablecast.core.envelope import Command
 from tablecast.core.policy import PROTOCOL, Policy
 from tablecast.core.views import Publication, catalogue
 from tablecast.core.world import World
@@ -22,6 +22,7 @@ from tablecast.runtime.alarms import Alarms
 from tablecast.runtime.bots import Bots, Thinker, ThreadThinker
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.figures import Figures
+from tablecast.runtime.inbox import Inbox
 from tablecast.runtime.intake import Intake
 from tablecast.runtime.journal import Entry, Journal
 from tablecast.runtime.leaderboards import Leaderboards
@@ -57,6 +58,7 @@ class Host:
         self._engine = Engine(self.world, self._journal, now, entropy)
         self._loader = Loader(store, self._engine, self._journal)
         self._intake = Intake(self._engine, self._journal, self._loader, figures)
+        self._inbox = Inbox(policy, self._take)
         self._presence = Presence(self.world, link.sees_connections, self._intake.presence)
         self._alarms = Alarms(self._engine, self._journal)
         self._bots = Bots(self._engine, thinker or ThreadThinker())
@@ -87,6 +89,7 @@ class Host:
             journal.cancel()
             serve.cancel()
             self._halt()
+            self._inbox.stop()
             self._intake.stop()
             self._figures.world = None
             await self._link.close()
@@ -126,12 +129,7 @@ class Host:
         if not self._stopping.is_set() and (
             session_id in self.world.present or SESSION_ID.fullmatch(session_id)
         ):
-            command = parse(payload, self.world.policy)
-            self._presence.heard(session_id, command.name == Away.command)
-            try:
-                self._intake.command(session_id, command)
-            except Deposed:  # the journal finds that out too, and ends the run
-                return
+            self._inbox.add(session_id, payload)
 
     def connected(self, session_id: str) -> None:
         if not self._stopping.is_set():
@@ -153,6 +151,13 @@ class Host:
             return []
 
         self._journal.record(Entry([*((topic, b"", True) for topic in orphans), *current], dropped=again))
+
+    def _take(self, session_id: str, command: Command) -> None:
+        self._presence.heard(session_id, command.name == Away.command)
+        try:
+            self._intake.command(session_id, command)
+        except Deposed:  # the journal finds that out too, and ends the run
+            return
 
     def _online(self, online: bool) -> Publication:
         return (

@@ -16,6 +16,8 @@ from tablecast.runtime.leaderboards import Leaderboards
 from tablecast.store.interface import Batch, OutcomeUnknown, Store, Unavailable
 
 RETRY_SECONDS = 1.0
+_GATHER_ROUNDS = 3
+_TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, and for the inbox
 
 log = logging.getLogger(__name__)
 
@@ -68,6 +70,7 @@ class Journal:
         try:
             while True:
                 await self._wake.wait()
+                await self._gather()
                 self._wake.clear()
                 waiters, self._waiters, self._busy = self._waiters, [], True
                 await self._flush()
@@ -77,6 +80,16 @@ class Journal:
                         waiter.set_result(None)
         finally:
             nudge.cancel()
+
+    async def _gather(self) -> None:
+        """Lets the commands that are already at the sockets share this commit. It waits for no others."""
+        seen = 0
+        for _ in range(_GATHER_ROUNDS):
+            if self.backlog == seen:
+                return
+            seen = self.backlog
+            for _ in range(_TURNS_TO_A_DECISION):
+                await asyncio.sleep(0)
 
     async def _nudge(self) -> None:
         """So that an idle host notices that it is deposed, or that its store is back."""

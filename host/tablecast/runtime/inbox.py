@@ -1,0 +1,34 @@
+"""Holds commands until the loop's next turn, so that each stage runs for all of them in a row.
+
+Under load, that keeps a stage's code in the processor's caches.
+"""
+
+import asyncio
+from collections.abc import Callable
+
+from tablecast.core.envelope import Command, parse
+from tablecast.core.policy import Policy
+
+
+class Inbox:
+    def __init__(self, policy: Policy, take: Callable[[str, Command], None]) -> None:
+        self._policy, self._take = policy, take
+        self._loop = asyncio.get_running_loop()
+        self._payloads: dict[str, bytes] = {}  # by session, in the order of arrival
+
+    def add(self, session: str, payload: bytes) -> None:
+        # One for each session, so that a flood is worked off in its sender's time, which the broker paces.
+        if session in self._payloads:
+            self._hand_over()
+        if not self._payloads:
+            self._loop.call_soon(self._hand_over)
+        self._payloads[session] = payload
+
+    def stop(self) -> None:
+        self._payloads.clear()
+
+    def _hand_over(self) -> None:
+        payloads, self._payloads = self._payloads, {}
+        commands = [parse(payload, self._policy) for payload in payloads.values()]
+        for session, command in zip(payloads, commands, strict=True):
+            self._take(session, command)
