@@ -49,6 +49,8 @@ async def test_an_endless_stream_shares_commits_and_holds_none_back():
     async with Script(command_rate=0) as rig:
         await scorekeeper(rig)
         rig.replies.clear()
+        for _ in range(20):  # a burst shows the host that it is under load
+            rig.post("bob", "RECORD", points=0)
         answered = []
         for points in range(100):
             rig.post("ann", "RECORD", points=points)

@@ -16,6 +16,7 @@ from tablecast.runtime.leaderboards import Leaderboards
 from tablecast.store.interface import Batch, OutcomeUnknown, Store, Unavailable
 
 RETRY_SECONDS = 1.0
+_CROWD = 8  # entries in a commit, after which more commands are probably waiting
 _GATHER_ROUNDS = 3
 _TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, and for the inbox
 
@@ -66,11 +67,13 @@ class Journal:
 
     async def run(self) -> None:
         """Ends only by raising, as when this host is deposed."""
-        nudge = asyncio.create_task(self._nudge())
+        nudge, crowded = asyncio.create_task(self._nudge()), False
         try:
             while True:
                 await self._wake.wait()
-                await self._gather()
+                if crowded:
+                    await self._gather()
+                crowded = self.backlog >= _CROWD
                 self._wake.clear()
                 waiters, self._waiters, self._busy = self._waiters, [], True
                 await self._flush()
