@@ -69,12 +69,15 @@ def test_the_host_comes_back_by_itself_after_mongodb(serve, tmp_path):
 
             def outage():
                 node.kill()
-                assert cat.send("CREATE", {"game": "punto"})["error"]["code"] == "unavailable"
+                cat.publish('{"command":"CREATE","message":{"game":"punto"},"id":"mine"}')
                 until(lambda: "Standing by" in host.log.read_text(), "the lease to lapse")
+                # Behind a commit of unknown outcome, it gets no answer at all.
+                assert [reply["error"]["code"] for reply in cat.replies[1:]] in ([], ["unavailable"])
                 assert (host.health(), host.request("/")[0]) == (503, 200)
                 node.start()
 
             match.across(outage)
             match.finish(host)
+            assert guests("cat").send("CREATE", {"game": "punto"}, id="mine")["ok"]
         node.kill()
         assert host.stop() == 0
