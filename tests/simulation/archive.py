@@ -1,7 +1,8 @@
 """The stored rooms as a new host would read them, and the checks on each commit."""
 
 import math
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from tablecast.core import snapshot
 from tablecast.core.model import HOUSE

@@ -1,9 +1,9 @@
 """Who may see what, stated apart from the games' own `public` and `private`."""
 
 import re
-from dataclasses import replace
 
 import orjson
+from msgspec.structs import replace
 
 from tablecast.core import views
 from tablecast.games.rng import Rng

@@ -1,8 +1,7 @@
 """The checks can fail: each fault here is put into the host, and the simulation must name its kind."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tablecast.core import play, seating, upkeep, views
 from tablecast.core.change import Change
@@ -63,7 +62,7 @@ def a_refusal_comes_after_the_change(decide, change, session, command, *argument
 
 @instead_of(World, "revert", Promise.KEPT, Promise.REFUSED)
 def a_failed_commit_leaves_its_receipt_in_memory(revert, world, undo):
-    revert(world, undo._replace(receipt=None))
+    revert(world, replace(undo, receipt=None))
 
 
 @instead_of(intake.Intake, "_instead", Promise.ANSWERED)

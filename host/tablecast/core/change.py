@@ -1,10 +1,11 @@
 """The outcome of one decision: all of it is stored and published, or none."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
-from tablecast.core.frozen import replace
+from msgspec import Struct
+from msgspec.structs import replace
+
 from tablecast.core.model import Event, Receipt, Room, Session
 from tablecast.core.ratings import Result
 from tablecast.core.records import GameEntry, LogEntry
@@ -14,23 +15,25 @@ from tablecast.games.game import Game
 Entropy = Callable[[], bytes]  # gives 32 fresh secret bytes
 
 
-@dataclass(slots=True)
-class Change:
-    """A decision fills this in. The world stays as it was until the runtime applies it."""
+class Change(Struct):
+    """A decision fills this in. The world stays as it was until the runtime applies it.
+
+    A Struct makes each empty default anew.
+    """
 
     world: World
     now: int
     entropy: Entropy
-    rooms: dict[str, Room | None] = field(default_factory=dict)  # None: it has expired
+    rooms: dict[str, Room | None] = {}  # None: it has expired
     session: Session | None = None
     receipt: Receipt | None = None
-    games: list[GameEntry] = field(default_factory=list)
-    log: list[LogEntry] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
-    chat: list[tuple[str, bytes]] = field(default_factory=list)  # to whom, and what
+    games: list[GameEntry] = []
+    log: list[LogEntry] = []
+    results: list[Result] = []
+    chat: list[tuple[str, bytes]] = []  # to whom, and what
     greeted: str | None = None  # the session whose private topics are published again
-    extras: dict[str, Any] = field(default_factory=dict)  # more keys for the reply
-    events: dict[str, list[Event]] = field(default_factory=dict)
+    extras: dict[str, Any] = {}  # more keys for the reply
+    events: dict[str, list[Event]] = {}
 
     def rules(self, room: Room) -> type[Game]:
         return self.world.games[room.game]

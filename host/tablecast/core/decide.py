@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import orjson
+from msgspec.structs import replace
 
 from tablecast.core import commands, lobby, manage, play, seating
 from tablecast.core.change import Change, event
 from tablecast.core.envelope import Command
-from tablecast.core.frozen import replace
 from tablecast.core.model import Receipt, Room, Session
 from tablecast.core.world import NeedHistory
 from tablecast.games.messages import Move, Refusal

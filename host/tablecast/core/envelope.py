@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import orjson
+from msgspec import Struct
 from pydantic import ConfigDict, Field
 
 from tablecast.core.commands import RoomCode
@@ -32,7 +33,7 @@ class Guards(Message):
     room: RoomCode | None = None
 
 
-class Command(NamedTuple):
+class Command(Struct, frozen=True):
     name: str | None
     id: bytes | None = None  # as JSON
     message: bytes = b"{}"  # as JSON with its keys in order

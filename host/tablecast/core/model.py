@@ -4,11 +4,10 @@ These fields are the stored format: a change to them needs a step in `snapshot.p
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
-from pydantic import InstanceOf
+from msgspec import Struct
 
 from tablecast.games.game import Game
 from tablecast.games.messages import Message
@@ -44,8 +43,7 @@ class Receipt(NamedTuple):
     at: int
 
 
-@dataclass(frozen=True)
-class Seat:
+class Seat(Struct, frozen=True):
     player_id: str
     name: str
     kind: Kind = "human"
@@ -60,22 +58,20 @@ class Seat:
         return self.kind != kind_of(self.player_id)
 
 
-@dataclass(frozen=True)
-class Spectator:
+class Spectator(Struct, frozen=True):
     player_id: str
     name: str
     absent_since: int | None = None
     queued: bool = False  # for the house table's next game
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True):
     """One game in a room. It has its own list of players, because it outlasts the seats."""
 
     game_id: str
     seed: str
     rules_version: int
-    position: InstanceOf[Game]
+    position: Game
     players: tuple[str, ...]
     names: tuple[str, ...]
     started_at: int
@@ -93,8 +89,7 @@ class Match:
         return sha256(bytes.fromhex(self.seed)).hexdigest()
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(Struct, frozen=True):
     code: str
     game: str
     name: str

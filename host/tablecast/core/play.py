@@ -1,7 +1,8 @@
 """A game in a room: its start, its steps and its end."""
 
+from msgspec.structs import replace
+
 from tablecast.core.change import Change, event
-from tablecast.core.frozen import replace
 from tablecast.core.model import Match, Room, Status, kind_of
 from tablecast.core.policy import TIMEOUTS_TO_ABANDON, ms
 from tablecast.core.ratings import Result

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from tablecast.core import play
 from tablecast.core.change import Change, event
-from tablecast.core.frozen import replace
 from tablecast.core.model import HOUSE, Event, Room, Seat, Spectator
 from tablecast.core.policy import ms
 from tablecast.core.records import game_entry

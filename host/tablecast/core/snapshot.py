@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import msgspec
 import orjson
-from pydantic import TypeAdapter
+from msgspec.structs import replace
 
 from tablecast.core.model import Room
 from tablecast.games.game import Game
@@ -12,8 +13,6 @@ from tablecast.games.messages import Message
 from tablecast.games.steps import load_position
 
 FORMAT = 1
-
-_ROOM = TypeAdapter(Room)
 
 
 class Snapshot(NamedTuple):
@@ -27,7 +26,9 @@ class Unplayable(Exception):
 
 
 def dump(room: Room) -> Snapshot:
-    return Snapshot(room.code, room.dormant, orjson.dumps({"format": FORMAT, "room": room}, default=_plain))
+    match = room.match and replace(room.match, position=_raw(room.match.position))
+    stored = replace(room, options=room.options.plain, match=match, events=_raw(room.events))
+    return Snapshot(room.code, room.dormant, msgspec.json.encode({"format": FORMAT, "room": stored}))
 
 
 def load(text: bytes, games: Mapping[str, type[Game]]) -> Room:
@@ -43,7 +44,7 @@ def load(text: bytes, games: Mapping[str, type[Game]]) -> Room:
         if match := fields["match"]:
             match["position"] = load_position(rules, match["position"], match["rules_version"])
             match["rules_version"] = rules.rules_version
-        return _ROOM.validate_python(fields)
+        return msgspec.convert(fields, Room, strict=False)
     except Unplayable:
         raise
     except Exception as error:  # a game's `upgrade` may raise anything; the cause may quote hidden cards
@@ -64,6 +65,11 @@ def shelved(snapshot: Snapshot) -> Snapshot:
     except (ValueError, LookupError, TypeError):  # damaged: keep its bytes for whoever can mend it
         return snapshot._replace(dormant=True)
     return Snapshot(snapshot.code, True, orjson.dumps(stored))
+
+
+def _raw(value: object) -> msgspec.Raw:
+    """A game's values are encoded as on its topics. msgspec has other rules, as for a set."""
+    return msgspec.Raw(orjson.dumps(value, default=_plain))
 
 
 def _plain(value: object) -> Any:

@@ -1,8 +1,9 @@
 """The decisions that no command asks for: time, presence, bots, and rooms that sleep and wake."""
 
+from msgspec.structs import replace
+
 from tablecast.core import play, seating
 from tablecast.core.change import Change, event
-from tablecast.core.frozen import replace
 from tablecast.core.model import HOUSE, Room
 from tablecast.core.policy import Policy, ms
 from tablecast.games.messages import Move

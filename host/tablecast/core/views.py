@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 import orjson
+from msgspec import Struct
 
 from tablecast.core.model import HOUSE, Match, Room, Seat
 from tablecast.core.policy import ROOT_TOPICS
@@ -24,15 +25,12 @@ _OFFER = b'{"seq":%d,"moves":[%b]}'
 _PAYLOAD = attrgetter("payload")
 
 
-class Update:
+class Update(Struct):
     """What one change publishes. `status` and `moves` come last: whoever acts on them has the rest."""
 
-    __slots__ = ("events", "prompts", "state")
-
-    def __init__(self) -> None:
-        self.state: list[Publication] = []
-        self.events: list[Publication] = []
-        self.prompts: list[Publication] = []
+    state: list[Publication] = []
+    events: list[Publication] = []
+    prompts: list[Publication] = []
 
     def publications(self, rooms: int = 1) -> list[Publication]:
         publications = self.state + self.events + self.prompts

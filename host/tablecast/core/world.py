@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tablecast.core.model import Receipt, Room, Session
 from tablecast.core.policy import RECEIPT_MS, RECEIPTS, Policy
@@ -29,7 +30,7 @@ class NeedHistory(Need):
     limit: int
 
 
-class Undo(NamedTuple):
+class Undo(Struct, frozen=True):
     """The values that a change replaced."""
 
     rooms: list[tuple[str, Room | None, bool]]  # code, room, whether it was dormant

@@ -5,6 +5,8 @@ import logging
 from collections import deque
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tablecast.core import upkeep
 from tablecast.core.decide import decide
 from tablecast.core.envelope import Command
@@ -53,7 +55,7 @@ class Intake:
         if not swamped and self._throttle.allows(session, received):
             self._submit(session, (command, received))
             return
-        command = command._replace(fault=command.fault or (_UNAVAILABLE if swamped else self._too_fast))
+        command = replace(command, fault=command.fault or (_UNAVAILABLE if swamped else self._too_fast))
         if not swamped and self._journal.backlog < MAX_BACKLOG // 20:  # a flood must not crowd others out
             self._submit(session, (command, received))
         elif command.id is None or not (

@@ -7,7 +7,8 @@ change, such as a refusal or a repeated reply, waits in the same queue.
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tablecast.core.views import Publication
 from tablecast.link.interface import Link
@@ -23,7 +24,7 @@ _TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, a
 log = logging.getLogger(__name__)
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     publications: Sequence[Publication]
     undo: Callable[[], None] | None = None  # takes its change back
     dropped: Callable[[], Sequence[Publication]] | None = None  # what to publish instead, after every undo
