@@ -1,7 +1,12 @@
 """Commands are decided and committed together, and none is reordered, dropped or held back for it."""
 
 import asyncio
+from dataclasses import replace
 
+import pytest
+
+from tablecast import IllegalMove
+from tablecast.games.punto.rules import Punto
 from tests.simulation.rig import virtual
 from tests.simulation.script import Script, code_of
 
@@ -21,6 +26,54 @@ async def test_commands_of_one_moment_keep_their_order_when_a_session_sends_seve
         seqs = {reply["id"]: reply["seq"] for replies in rig.replies.values() for reply in replies}
         first = seqs[sent[0]["id"]]
         assert [seqs[each["id"]] for each in sent] == [*range(first, first + len(senders))]
+
+
+@pytest.mark.parametrize("move_first", [True, False])
+@virtual
+async def test_a_move_and_a_kick_of_one_moment_keep_their_order(move_first):
+    async with Script() as rig:
+        await scorekeeper(rig)
+        commands = [("bob", "RECORD", {"points": 7}), ("ann", "KICK", {"playerID": "bob"})]
+        for sender, command, message in commands if move_first else reversed(commands):
+            rig.post(sender, command, **message)
+        await rig.sleep(0.5)
+        answers = [code_of(rig.replies[sender][-1]) for sender in ("ann", "bob")]
+        assert answers == ["ok", "ok" if move_first else "not_in_room"]
+
+
+def refuse_in_no_words(_):
+    raise IllegalMove({"a set"})
+
+
+FAULTS = {
+    "rules": lambda game: game.decks[9],
+    "refusal": refuse_in_no_words,
+    "snapshot": lambda game: replace(game, beginner={"a set"}),
+    "view": lambda game: replace(game, wins=()),
+}
+
+
+@pytest.mark.parametrize("stage", FAULTS)
+@virtual
+async def test_a_fault_at_any_stage_spares_the_other_moves_of_that_moment(monkeypatch, stage):
+    def faulty(game, seat, move, table):
+        after = apply(game, seat, move, table)
+        return FAULTS[stage](after) if "cat" in table.players else after
+
+    apply, rooms = Punto.apply, [("ann", "bob"), ("cat", "dan"), ("eve", "fay")]
+    async with Script(audited=False) as rig:
+        codes = [await rig.begin("punto", *players) for players in rooms]
+        rig.replies.clear()
+        with monkeypatch.context() as patch:
+            patch.setattr(Punto, "apply", faulty)
+            for first, _ in rooms:
+                rig.post(first, rig.move(first))
+            await rig.sleep(0.5)
+        answers = {sender: [*map(code_of, replies)] for sender, replies in rig.replies.items()}
+        assert answers == {"ann": ["ok"], "cat": ["internal"], "eve": ["ok"]}
+        assert [rig.text(f"rooms/{code}/turn") for code in codes] == ["bob", "cat", "fay"]
+        await rig.do("cat", rig.move("cat"))
+        assert rig.text(f"rooms/{codes[1]}/turn") == "dan"
 
 
 @virtual

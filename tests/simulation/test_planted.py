@@ -126,6 +126,11 @@ def each_edit_raises_seq(_, __, room):
     return room.seq + 1
 
 
+@instead_of(intake, "confined_to", Promise.ONCE)
+def two_moves_in_one_room_go_abreast(confined_to, world, session, command):
+    return confined_to(world, session, command) and session
+
+
 @instead_of(views.Update, "publications", Promise.IN_ORDER)
 def the_moves_come_first(publications, *arguments):
     return sorted(publications(*arguments), key=lambda each: not each[0].endswith("/moves"))

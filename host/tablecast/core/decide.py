@@ -10,7 +10,7 @@ from tablecast.core import commands, lobby, manage, play, seating
 from tablecast.core.change import Change, event
 from tablecast.core.envelope import Command
 from tablecast.core.model import Receipt, Room, Session
-from tablecast.core.world import NeedHistory
+from tablecast.core.world import NeedHistory, World
 from tablecast.games.messages import Move, Refusal
 from tablecast.games.steps import moves_of
 
@@ -54,6 +54,14 @@ def decide(
         number = next(reversed(earlier.values())).number + 1 if earlier else 0
         change.receipt = Receipt(session_id, number, command.id, fingerprint, reply, change.now)
     return reply
+
+
+def confined_to(world: World, session_id: str, command: Command) -> str | None:
+    """For a move that needs nothing from the store: the code of the only room that it reads or changes."""
+    session = world.sessions.get(session_id)
+    if session is None or command.name in COMMANDS or session.room not in world.rooms:
+        return None
+    return session.room
 
 
 def _carry_out(change: Change, session: Session, room: Room | None, command: Command) -> None:

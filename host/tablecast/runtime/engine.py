@@ -10,6 +10,7 @@ from tablecast.core.model import Room
 from tablecast.core.views import Publication, Update, View
 from tablecast.core.world import Undo, World
 from tablecast.runtime.journal import RETRY_SECONDS, Entry, Journal
+from tablecast.runtime.stages import Stages, run_abreast
 
 FAULT_SECONDS = 10.0  # how long a room rests after its game raised an exception
 
@@ -36,22 +37,28 @@ class Engine:
     def retained(self) -> list[Publication]:
         return [each for view in self._views.values() for each in views.retained(view)]
 
-    def enact(
+    def enact(self, change: Change) -> None:
+        run_abreast(self.enacting(change))
+
+    def enacting(
         self,
         change: Change,
         last: Sequence[Publication] = (),
         dropped: Callable[[], Sequence[Publication]] | None = None,
         received: float | None = None,
-    ) -> None:
+    ) -> Stages:
         """`last` follows the change's own publications. If a game's code raises, nothing has happened."""
         snapshots = {code: snapshot.dump(room) if room else None for code, room in change.rooms.items()}
+        yield
         publications, times = self._show(change.rooms, change.now, change.greeted)
         for session, line in change.chat:
             publications.append((f"sessions/{session}/chat", line, False))
         publications += last
+        yield
         replaced = self.world.apply(change.rooms, change.session, change.receipt)
         self._journal.batch.add(change, snapshots)
         self._journal.record(Entry(publications, partial(self._undo, replaced, times), dropped, received))
+        yield
         for code in snapshots:
             for watcher in self.watchers:
                 watcher(code, 0)

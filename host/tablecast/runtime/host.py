@@ -152,12 +152,15 @@ class Host:
 
         self._journal.record(Entry([*((topic, b"", True) for topic in orphans), *current], dropped=again))
 
-    def _take(self, session_id: str, command: Command) -> None:
-        self._presence.heard(session_id, command.name == Away.command)
+    def _take(self, commands: Mapping[str, Command]) -> None:
         try:
-            self._intake.command(session_id, command)
+            for session_id, command in commands.items():
+                self._presence.heard(session_id, command.name == Away.command)
+                self._intake.command(session_id, command)
         except Deposed:  # the journal finds that out too, and ends the run
             return
+        finally:
+            self._intake.catch_up()
 
     def _online(self, online: bool) -> Publication:
         return (

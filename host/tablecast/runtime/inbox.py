@@ -1,17 +1,14 @@
-"""Holds commands until the loop's next turn, so that each stage runs for all of them in a row.
-
-Under load, that keeps a stage's code in the processor's caches.
-"""
+"""Holds commands until the loop's next turn, so that they go through each stage together."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from tablecast.core.envelope import Command, parse
 from tablecast.core.policy import Policy
 
 
 class Inbox:
-    def __init__(self, policy: Policy, take: Callable[[str, Command], None]) -> None:
+    def __init__(self, policy: Policy, take: Callable[[Mapping[str, Command]], None]) -> None:
         self._policy, self._take = policy, take
         self._loop = asyncio.get_running_loop()
         self._payloads: dict[str, bytes] = {}  # by session, in the order of arrival
@@ -29,6 +26,4 @@ class Inbox:
 
     def _hand_over(self) -> None:
         payloads, self._payloads = self._payloads, {}
-        commands = [parse(payload, self._policy) for payload in payloads.values()]
-        for session, command in zip(payloads, commands, strict=True):
-            self._take(session, command)
+        self._take({session: parse(payload, self._policy) for session, payload in payloads.items()})

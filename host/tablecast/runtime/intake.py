@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from tablecast.core import upkeep
-from tablecast.core.decide import decide
+from tablecast.core.decide import confined_to, decide
 from tablecast.core.envelope import Command
 from tablecast.core.throttle import Throttle
 from tablecast.core.views import Publication
@@ -18,6 +19,7 @@ from tablecast.runtime.engine import Engine
 from tablecast.runtime.figures import Figures
 from tablecast.runtime.journal import RETRY_SECONDS, Entry, Journal
 from tablecast.runtime.loader import Loader
+from tablecast.runtime.stages import Stages, run_abreast
 from tablecast.store.interface import Unavailable
 
 # While the store is slow, these bound what waits for it: in all, and for one session that is being loaded.
@@ -46,22 +48,30 @@ class Intake:
             "rate_limited", f"The limit is {rate:g} commands a second, in bursts of {burst}."
         )
         self._lanes: dict[str, tuple[deque[Job], asyncio.Task[None]]] = {}  # sessions that wait for the store
+        self._moves: dict[str, Stages] = {}  # not yet begun; one for each room, so they are independent
         self._stopped = False
 
     def command(self, session: str, command: Command) -> None:
         self._figures.received()
         received, lane = self._loop.time(), self._lanes.get(session)
-        swamped = self._journal.backlog >= MAX_BACKLOG or (lane is not None and len(lane[0]) >= MAX_LANE)
+        backlog = self._journal.backlog + len(self._moves)
+        swamped = backlog >= MAX_BACKLOG or (lane is not None and len(lane[0]) >= MAX_LANE)
         if not swamped and self._throttle.allows(session, received):
             self._submit(session, (command, received))
             return
         command = replace(command, fault=command.fault or (_UNAVAILABLE if swamped else self._too_fast))
-        if not swamped and self._journal.backlog < MAX_BACKLOG // 20:  # a flood must not crowd others out
+        if not swamped and backlog < MAX_BACKLOG // 20:  # a flood must not crowd others out
             self._submit(session, (command, received))
         elif command.id is None or not (
             lane or session not in self._world.sessions or command.id in self._world.receipts[session]
         ):  # else it may have been accepted before, and a refusal would be a lie; its sender asks again
             self._journal.announce(self._refusal(session, command, command.fault or _UNAVAILABLE))
+
+    def catch_up(self) -> None:
+        """Carries out the moves that `command` has gathered. Call it before the loop runs anything else."""
+        if self._moves:
+            moves, self._moves = self._moves, {}
+            run_abreast(*moves.values())
 
     def presence(self, session: str) -> None:
         if not self._stopped:
@@ -79,6 +89,10 @@ class Intake:
     def _submit(self, session: str, job: Job) -> None:
         if lane := self._lanes.get(session):
             lane[0].append(job)
+        elif job is not None and (code := confined_to(self._world, session, job[0])):
+            if code in self._moves:
+                self.catch_up()
+            self._moves[code] = self._stages(session, job)
         elif (need := self._run(session, job)) is not None:
             jobs = deque([job])
             self._lanes[session] = jobs, asyncio.create_task(self._drain(session, jobs, need))
@@ -98,25 +112,34 @@ class Intake:
             del self._lanes[session]
 
     def _run(self, session: str, job: Job, history: Sequence[bytes] | None = None) -> Need | None:
-        change = self._engine.begin()
+        self.catch_up()
         try:
-            if job is None:
-                upkeep.presence(change, session)
-                # Even with nothing to change: a failed commit may bring back a seat that needs it.
-                self._engine.enact(change, dropped=lambda: self._instead(session, job))
-                if session not in self._world.present:
-                    self._world.forget(session)
-            else:
-                reply = _reply(session, decide(change, session, job[0], history))
-                self._engine.enact(change, reply, lambda: self._instead(session, job), job[1])
+            run_abreast(self._stages(session, job, history))
         except Need as need:
             return need
-        except Refusal as refusal:
-            self._give_up(session, job, refusal.with_traceback(None))  # a shared one would gather frames
-        except Exception:
+        return None
+
+    def _stages(self, session: str, job: Job, history: Sequence[bytes] | None = None) -> Stages:
+        change, instead = self._engine.begin(), partial(self._instead, session, job)
+        try:
+            try:
+                if job is None:
+                    upkeep.presence(change, session)
+                    # Even with nothing to change: a failed commit may bring back a seat that needs it.
+                    yield from self._engine.enacting(change, dropped=instead)
+                    if session not in self._world.present:
+                        self._world.forget(session)
+                else:
+                    reply = _reply(session, decide(change, session, job[0], history))
+                    yield
+                    yield from self._engine.enacting(change, reply, instead, job[1])
+            except Refusal as refusal:
+                self._give_up(session, job, refusal.with_traceback(None))  # a shared one would gather frames
+        except Need:
+            raise
+        except Exception:  # also a game's Refusal that cannot be encoded
             log.exception("A command failed", extra={"session": session, "command": job and job[0].name})
             self._give_up(session, job, _INTERNAL)
-        return None
 
     def _give_up(self, session: str, job: Job, refusal: Refusal) -> None:
         if job is not None:
