@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import ssl
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from aiohttp import web
@@ -78,7 +78,7 @@ class Broker:
             await self._serve(WebSocket(request, response))
         return response
 
-    def publish(self, messages: Iterable[tuple[str, bytes, bool]]) -> None:
+    def publish(self, messages: Sequence[tuple[str, bytes, bool]]) -> None:
         """Sends each (topic, payload, retain) in order, in one write a client. An empty payload clears."""
         self._hub.publish(messages)
 

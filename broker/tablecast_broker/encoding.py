@@ -1,6 +1,7 @@
 """The packets to a client that differ between versions of MQTT."""
 
 import math
+from functools import lru_cache
 
 import mqtt5
 from amqtt.mqtt import connack
@@ -12,10 +13,6 @@ from tablecast_broker.interface import Limits
 # A message's forms. A subscription wants one, so each is encoded at most once for all its readers.
 PLAIN, PLAIN5, FLAGGED5 = range(3)
 
-Message = tuple[bytes, bytes, bool]  # a topic from `encode_topic`, its payload, and whether it is retained
-
-_SHORT = 4096
-_PLAIN_HEADERS = [b"\x30" + encode_length(length) for length in range(_SHORT)]
 _RETURN_CODES = {
     Reason.UNSUPPORTED_PROTOCOL_VERSION: connack.UNACCEPTABLE_PROTOCOL_VERSION,
     Reason.CLIENT_ID_NOT_VALID: connack.IDENTIFIER_REJECTED,
@@ -39,17 +36,10 @@ def publish(topic: bytes, payload: bytes, version5: bool, retain: bool) -> bytes
     return b"".join((b"\x31" if retain else b"\x30", encode_length(length), topic, payload))
 
 
-def publish_all(messages: list[Message], form: int) -> list[bytes]:
-    if form != PLAIN:
-        return [
-            publish(topic, payload, True, retain and form == FLAGGED5) for topic, payload, retain in messages
-        ]
-    packets = []
-    for topic, payload, _ in messages:  # `publish`, unrolled for the common case
-        length = len(topic) + len(payload)
-        header = _PLAIN_HEADERS[length] if length < _SHORT else b"\x30" + encode_length(length)
-        packets.append(header + topic + payload)
-    return packets
+@lru_cache(maxsize=4096)
+def plain_header(length: int) -> bytes:
+    """What `publish` puts before the topic in the form PLAIN."""
+    return b"\x30" + encode_length(length)
 
 
 def accept(version: int, connect: Connect, client_id: str, resumed: bool, limits: Limits) -> bytes:

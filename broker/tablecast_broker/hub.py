@@ -4,18 +4,19 @@ import asyncio
 import logging
 import secrets
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from tablecast_broker import encoding, filters
 from tablecast_broker.client import Client
 from tablecast_broker.decoding import V5, Connect
+from tablecast_broker.delivery import deliver
 from tablecast_broker.encoding import FLAGGED5, PLAIN, PLAIN5
 from tablecast_broker.framing import Reason, Refusal
 from tablecast_broker.interface import Hooks, Limits, Login
 from tablecast_broker.kept import Kept, client_key
 from tablecast_broker.retained import Retained
-from tablecast_broker.router import Readers, Router
+from tablecast_broker.router import Router
 
 MAX_WAITING_LOGINS = 10_000  # they outlast their sockets, so a slow store could gather them without end
 
@@ -205,42 +206,10 @@ class Hub:
                 )
         _call(self._hooks.command, sender.username, payload)
 
-    def publish(self, messages: Iterable[tuple[str, bytes, bool]]) -> None:
-        router, routes, retain_message = self._router, self._router.routes, self._retained.put
-        anyone_listens = bool(router)
-        # A move's messages come in runs that have the same readers, who are then looked at once.
-        runs: list[tuple[Readers[Client], list[encoding.Message]]] = []
-        last = None
-        for topic, payload, retain in messages:
-            if retain:
-                retain_message(topic, payload)
-            if anyone_listens:
-                name, readers = routes.get(topic) or router.find(topic)
-                if readers != last:
-                    last = readers
-                    run: list[encoding.Message] = []
-                    runs.append((readers, run))
-                run.append((name, payload, retain))
-        outboxes = set()
-        for (sole_reader, audiences), run in runs:
-            encoded = {}
-            for client, form in (audiences[0] if len(audiences) == 1 else _merge(audiences)).items():
-                if sole_reader is None or sole_reader == client.username:  # access.may_read, inline
-                    if form not in encoded:
-                        encoded[form] = encoding.publish_all(run, form)
-                    outbox = client.outbox
-                    outbox.pending += encoded[form]
-                    outboxes.add(outbox)
-        for outbox in outboxes:
-            outbox.flush()
-
-
-def _merge(audiences: tuple[dict[Client, int], ...]) -> dict[Client, int]:
-    """A client with overlapping filters gets a message once."""
-    merged: dict[Client, int] = {}
-    for audience in audiences:
-        merged |= audience
-    return merged
+    def publish(self, messages: Sequence[tuple[str, bytes, bool]]) -> None:
+        self._retained.keep(messages)
+        if self._router:
+            deliver(messages, self._router)
 
 
 def _call(hook: Callable[..., None], *arguments: object) -> None:

@@ -1,6 +1,6 @@
 """The retained messages, shelved by the first two levels of their topics: a shelf is a room or a session."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tablecast_broker.access import PRIVATE, may_read
 from tablecast_broker.filters import WILDCARDS, matches
@@ -13,13 +13,18 @@ class Retained:
         self._shelves: dict[str, dict[str, Shelf]] = {}
         self._shelf_of: dict[str, Shelf] = {}  # by topic, since most messages replace one
 
-    def put(self, topic: str, payload: bytes) -> None:
-        """An empty payload clears the topic."""
-        # Taken off first, so that a shelf stays in the order of publishing: the state, then the moves.
-        if payload and (shelf := self._shelf_of.get(topic)):
-            del shelf[topic]
-            shelf[topic] = payload
-            return
+    def keep(self, messages: Iterable[tuple[str, bytes, bool]]) -> None:
+        """Takes in those that are to be retained. An empty payload clears its topic."""
+        shelf_of = self._shelf_of
+        for topic, payload, retain in messages:
+            if retain and payload and (shelf := shelf_of.get(topic)):
+                # Taken off first, so a shelf stays in the order of publishing: the state, then the moves.
+                del shelf[topic]
+                shelf[topic] = payload
+            elif retain:
+                self._add_or_clear(topic, payload)
+
+    def _add_or_clear(self, topic: str, payload: bytes) -> None:
         levels = topic.split("/", 2)
         first, second = levels[0], levels[1] if len(levels) > 1 else ""
         try:

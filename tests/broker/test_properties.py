@@ -232,7 +232,7 @@ def test_a_retained_scan_agrees_with_paho_and_the_access_rule():
     for step in range(500):
         topic = random_topic(chance)
         model[topic] = chance.choice([b"", b"%d" % step])
-        retained.put(topic, model[topic])
+        retained.keep([(topic, model[topic], True), (topic, b"passing", False)])
         pattern, username = random_filter(chance), chance.choice(["", "ann"])
         expected = [
             (topic, payload)
@@ -241,6 +241,5 @@ def test_a_retained_scan_agrees_with_paho_and_the_access_rule():
             if not topic.startswith("sessions/") or (username and topic.split("/")[1] == username)
         ]
         assert sorted(filter(None, retained.scan(pattern, username))) == expected
-    for topic in model:
-        retained.put(topic, b"")
+    retained.keep((topic, b"", True) for topic in model)
     assert list(retained.scan("#", "ann")) == []  # not even an empty shelf to pass over
