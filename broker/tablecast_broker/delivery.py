@@ -24,7 +24,7 @@ def deliver(messages: Iterable[tuple[str, bytes, bool]], router: Router[Client])
                 if sole_reader is None or sole_reader == client.username:  # access.may_read, inline
                     outboxes.add(client.outbox)
                     (plain if form == PLAIN else version5.setdefault(form, [])).append(client.outbox)
-        if plain:
+        if plain:  # the common form, without the cost of calling `publish`
             packet = plain_header(len(name) + len(payload)) + name + payload
             for outbox in plain:
                 outbox.pending.append(packet)
