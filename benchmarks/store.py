@@ -18,8 +18,8 @@ import psutil
 from rich.progress import track
 
 from tablecast.core.model import Session
-from tablecast.core.ratings import Result
-from tablecast.core.records import GameEntry, LogEntry
+from tablecast.core.records.games import GameEntry, LogEntry
+from tablecast.core.records.ratings import Result
 from tablecast.core.snapshot import Snapshot
 from tablecast.store import store_at
 from tablecast.store.interface import Batch, Store

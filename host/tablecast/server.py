@@ -14,19 +14,19 @@ from aiohttp import web
 
 from tablecast.accounts import Accounts
 from tablecast.core.policy import PROTOCOL
-from tablecast.errors import Problem, cannot_listen
+from tablecast.errors import UserError, cannot_listen
 from tablecast.http.app import make_app
 from tablecast.link.embedded import EmbeddedLink
-from tablecast.link.external import ExternalLink
+from tablecast.link.external.link import ExternalLink
 from tablecast.link.interface import Link
 from tablecast.network import lan_addresses, url_host
 from tablecast.registry import load_games
-from tablecast.runtime.figures import Figures
 from tablecast.runtime.host import VERSION, Host
 from tablecast.runtime.journal import RETRY_SECONDS
+from tablecast.runtime.metrics import Metrics
 from tablecast.settings import Settings
 from tablecast.store import store_at
-from tablecast.store.interface import Deposed, OutcomeUnknown, Unavailable
+from tablecast.store.interface import LeaseLost, OutcomeUnknown, Unavailable
 from tablecast_broker import Limits
 
 _LOOKS = 10
@@ -45,8 +45,8 @@ class Server:
             open_registration=settings.registration == "open",
             per_minute=settings.registrations_per_minute,
         )
-        self.figures = Figures()
-        self.figures.up.set_function(self.serving)
+        self.metrics = Metrics()
+        self.metrics.up.set_function(self.serving)
         self.link: Link = self._link()
         self.http_port = settings.http_port
         self._host: Host | None = None
@@ -139,7 +139,7 @@ class Server:
                 await self.store.acquire()
                 await self._host_once(started)
                 return
-            except (Deposed, Unavailable, OutcomeUnknown) as error:
+            except (LeaseLost, Unavailable, OutcomeUnknown) as error:
                 if self._stopping:
                     return
                 log.warning("This host stands by", extra={"cause": str(error) or type(error).__name__})
@@ -150,7 +150,7 @@ class Server:
 
     async def _host_once(self, started: Callable[[], None]) -> None:
         host = self._host = Host(
-            self.settings.name, self.games, self.settings, self.store, self.link, self.figures
+            self.settings.name, self.games, self.settings, self.store, self.link, self.metrics
         )
 
         async def attend() -> None:
@@ -183,7 +183,7 @@ class Server:
         limits = Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)})
         kept = settings.data / "subscriptions.db"
         link = EmbeddedLink(self.accounts, limits, kept, settings.listen_on, settings.mqtt_port, self.tls)
-        self.figures.connections.set_function(lambda: link.connections)
+        self.metrics.connections.set_function(lambda: link.connections)
         return link
 
 
@@ -192,7 +192,7 @@ def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise Problem(f"Cannot use the data folder {folder}: {error.strerror}.") from error
+        raise UserError(f"Cannot use the data folder {folder}: {error.strerror}.") from error
 
 
 def _tls(settings: Settings) -> ssl.SSLContext | None:
@@ -208,5 +208,5 @@ def _tls(settings: Settings) -> ssl.SSLContext | None:
             if isinstance(error, ssl.SSLError)
             else error.strerror
         )
-        raise Problem(f"Cannot set up TLS from {files}: {cause}.") from error
+        raise UserError(f"Cannot set up TLS from {files}: {cause}.") from error
     return context

@@ -14,9 +14,9 @@ from pydantic import AfterValidator, Field, ValidationError, field_validator, mo
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from tablecast.core.policy import Policy
-from tablecast.errors import Problem
-from tablecast.games.messages import Lower
-from tablecast.link.address import BrokerAddress, whole_levels
+from tablecast.errors import UserError
+from tablecast.kit.messages import Lower
+from tablecast.link.external.address import BrokerAddress, whole_levels
 from tablecast.store import LEASE_SECONDS
 from tablecast.textfile import read_text
 
@@ -149,7 +149,9 @@ def load_settings(flags: Mapping[str, Any], config: Path | None = None) -> Setti
     known = [*(PREFIX + name.upper() for name in Settings.model_fields), f"{PREFIX}CONFIG"]
     for variable in os.environ:
         if variable.upper().startswith(PREFIX) and variable.upper() not in known:
-            raise Problem(f"The variable {variable} is not a setting.{_suggestion(variable.upper(), known)}")
+            raise UserError(
+                f"The variable {variable} is not a setting.{_suggestion(variable.upper(), known)}"
+            )
     from_file = _file(config) if config else {}
     from_variables = EnvSettingsSource(Settings)()
     from_flags = {name: value for name, value in flags.items() if value is not None}
@@ -159,7 +161,7 @@ def load_settings(flags: Mapping[str, Any], config: Path | None = None) -> Setti
         fault = error.errors()[0]
         reason = re.sub(r"^(Value error, |Input |String )", "", fault["msg"])
         if not fault["loc"]:
-            raise Problem(f"{reason}.") from None
+            raise UserError(f"{reason}.") from None
         name = str(fault["loc"][0])
         origin = (
             flag(name)
@@ -168,7 +170,7 @@ def load_settings(flags: Mapping[str, Any], config: Path | None = None) -> Setti
             if name in from_variables
             else f"{name} in {config}"
         )
-        raise Problem(f"{origin} {reason}.") from None
+        raise UserError(f"{origin} {reason}.") from None
 
 
 def _file(path: Path) -> dict[str, Any]:
@@ -176,14 +178,14 @@ def _file(path: Path) -> dict[str, Any]:
         table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         hint = " Put a path with backslashes in single quotes." if re.search("scape|hex", str(error)) else ""
-        raise Problem(f"{path} is not TOML: {error}.{hint}") from None
+        raise UserError(f"{path} is not TOML: {error}.{hint}") from None
     values = {}
     for key, value in table.items():
         name = key.lower().replace("-", "_")
         if name not in Settings.model_fields:
-            raise Problem(f'"{key}" in {path} is not a setting.{_suggestion(name, Settings.model_fields)}')
+            raise UserError(f'"{key}" in {path} is not a setting.{_suggestion(name, Settings.model_fields)}')
         if name in values:
-            raise Problem(f"{path} sets {name} twice.")
+            raise UserError(f"{path} sets {name} twice.")
         values[name] = _beside(path, value) if name in _PATHS else value
     return values
 

@@ -3,14 +3,14 @@
 import codecs
 from pathlib import Path
 
-from tablecast.errors import Problem
+from tablecast.errors import UserError
 
 
 def read_text(path: Path) -> str:
     try:
         return decode(path.read_bytes(), str(path))
     except OSError as error:
-        raise Problem(f"Cannot read {path}: {error.strerror}.") from error
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def decode(data: bytes, origin: str) -> str:
@@ -20,4 +20,4 @@ def decode(data: bytes, origin: str) -> str:
         return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Problem(f"{origin}, line {line}, is not UTF-8. Save the file as UTF-8.") from error
+        raise UserError(f"{origin}, line {line}, is not UTF-8. Save the file as UTF-8.") from error

@@ -4,7 +4,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from tablecast.core.replay import Record, replay
+from tablecast.core.records.replay import Record, replay
 from tablecast.registry import load_games
 from tablecast_clients import Client, Refused
 from tests.support.server import until

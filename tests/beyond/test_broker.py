@@ -11,13 +11,14 @@ from urllib.parse import urlsplit
 import pytest
 import trustme
 
-from tablecast.errors import Problem
-from tablecast.link import external, logins
-from tablecast.link.address import BrokerAddress
-from tablecast.link.connection import Connection, LoginRefused
-from tablecast.link.external import ExternalLink
+from tablecast.errors import UserError
+from tablecast.link.external import link as external
+from tablecast.link.external import logins
+from tablecast.link.external.address import BrokerAddress
+from tablecast.link.external.connection import Connection, LoginRefused
+from tablecast.link.external.link import ExternalLink
 from tablecast.link.interface import LoginTaken
-from tablecast.store.interface import Deposed
+from tablecast.store.interface import LeaseLost
 from tablecast_clients import Client
 from tests.beyond.match import Match
 from tests.support.cli import complaint, output
@@ -42,7 +43,7 @@ class Listener:
 
     def guard(self):
         if self.deposed:
-            raise Deposed
+            raise LeaseLost
 
 
 @contextlib.asynccontextmanager
@@ -109,7 +110,7 @@ async def test_a_broker_that_would_leak_or_forge_is_refused(broker, tmp_path):
     address = BrokerAddress.parse(broker.url)
 
     async def refusal(address=address):
-        with pytest.raises(Problem) as problem:
+        with pytest.raises(UserError) as problem:
             await ExternalLink(address, Listener().guard).inspect()
         return str(problem.value)
 
@@ -120,7 +121,7 @@ async def test_a_broker_that_would_leak_or_forge_is_refused(broker, tmp_path):
 
     # The plugin's own default
     edit_logins(broker, lambda config: config["defaultACLAccess"].update(publishClientReceive=True))
-    with pytest.raises(Problem, match="canary"):
+    with pytest.raises(UserError, match="canary"):
         async with linked(address):
             pass
     line = complaint("serve", "--broker", broker.url, "--data", tmp_path, "--http-port", 0)
@@ -181,7 +182,7 @@ async def test_a_deposed_link_drops_what_is_unsent_and_never_returns(broker):
         await asyncio.wait_for(link._keeping, 30)
         found = await retained(address, "rooms/4999", "hosts/me")
         assert (link.up, found.get("rooms/4999")) == (False, None)
-        with pytest.raises(Deposed):
+        with pytest.raises(LeaseLost):
             await link.open(listener, WILL)
 
 
@@ -238,7 +239,7 @@ async def test_tls_is_verified(tmp_path):
     authority.cert_pem.write_to_path(ca)
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(cert)
     with Mosquitto(tmp_path / "broker", "--tls-cert", cert) as broker:
-        with pytest.raises(Problem, match="certificate is not trusted"):
+        with pytest.raises(UserError, match="certificate is not trusted"):
             await ExternalLink(BrokerAddress.parse(broker.url), Listener().guard).inspect()
         address = BrokerAddress.parse(broker.url, ca=ca)
         many = {f"rooms/{n}" for n in range(3000)}
@@ -277,5 +278,5 @@ async def test_no_property_on_a_players_message_upsets_the_link(broker):
 async def test_a_port_that_is_closed_or_not_mqtt_is_refused(server, monkeypatch):
     monkeypatch.setattr(external, "_START_SECONDS", 0)
     for port in (free_port(), server.http_port):
-        with pytest.raises(Problem, match=f"Cannot use the broker at mqtt://127.0.0.1:{port}"):
+        with pytest.raises(UserError, match=f"Cannot use the broker at mqtt://127.0.0.1:{port}"):
             await ExternalLink(BrokerAddress("127.0.0.1", port), Listener().guard).inspect()

@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from tablecast.cli.mosquitto import mosquitto_config
-from tablecast.errors import Problem
-from tablecast.link.address import BrokerAddress
+from tablecast.errors import UserError
+from tablecast.link.external.address import BrokerAddress
 from tablecast.server import Server
 from tablecast.settings import load_settings
 
@@ -31,7 +31,7 @@ def test_writing_again_keeps_the_password_and_the_logins(tmp_path, capsys):
     logins["clients"].append({"username": "ann"})
     path.write_text(saved := json.dumps(logins))
     assert (write(), path.read_text()) == (first, saved)
-    with pytest.raises(Problem, match="Add --force"):
+    with pytest.raises(UserError, match="Add --force"):
         write(topic_prefix="games")
     moved = write(topic_prefix="games", bind="0.0.0.0", host="broker", force=True)
     assert moved.url == f"mqtt://tablecast.host:{first.password}@broker:1883/games/"
@@ -48,7 +48,7 @@ def test_writing_again_keeps_the_password_and_the_logins(tmp_path, capsys):
     ],
 )
 def test_bad_options_write_nothing(tmp_path, options, reason):
-    with pytest.raises(Problem, match=reason):
+    with pytest.raises(UserError, match=reason):
         mosquitto_config(tmp_path / "new", plugin=tmp_path / "plugin.so", **options)
     assert list(tmp_path.iterdir()) == []
 
@@ -58,7 +58,7 @@ def test_bad_options_write_nothing(tmp_path, options, reason):
     ["", "h:0", "h:x", "h/%23", "h/+/", "h?ws=", "h?qos=1", "u:1/hunter2@h", "u:hunter2#@h", "[::1", "a..b"],
 )
 def test_a_bad_url_is_refused_without_being_quoted(rest):
-    with pytest.raises(Problem, match="URL is not valid") as problem:
+    with pytest.raises(UserError, match="URL is not valid") as problem:
         BrokerAddress.parse(f"mqtt://{rest}")
     assert "hunter2" not in str(problem.value)
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tablecast.core.replay import Mismatch, Record, replay
+from tablecast.core.records.replay import Mismatch, Record, replay
 from tablecast.registry import load_games
 from tests.support.cli import complaint, output
 from tests.support.player import Guests

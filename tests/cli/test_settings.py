@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tablecast.errors import Problem
+from tablecast.errors import UserError
 from tablecast.settings import load_settings
 
 TOML = (
@@ -63,16 +63,16 @@ def test_a_file_from_a_windows_editor_reads_as_a_clean_one(config, saved):
 )
 def test_a_bad_file_is_refused_with_its_cause(config, saved, cause):
     config.write_bytes(saved)
-    with pytest.raises(Problem, match=cause):
+    with pytest.raises(UserError, match=cause):
         load_settings({}, config)
 
 
 def test_a_bad_variable_or_a_missing_file_is_named(monkeypatch):
-    with pytest.raises(Problem, match=r"Cannot read nowhere\.toml"):
+    with pytest.raises(UserError, match=r"Cannot read nowhere\.toml"):
         load_settings({}, Path("nowhere.toml"))
     monkeypatch.setenv("TABLECAST_LAN", "perhaps")
-    with pytest.raises(Problem, match="TABLECAST_LAN should be a valid boolean"):
+    with pytest.raises(UserError, match="TABLECAST_LAN should be a valid boolean"):
         load_settings({})
     monkeypatch.setenv("TABLECAST_HTP_PORT", "1")
-    with pytest.raises(Problem, match="Did you mean TABLECAST_HTTP_PORT"):
+    with pytest.raises(UserError, match="Did you mean TABLECAST_HTTP_PORT"):
         load_settings({})

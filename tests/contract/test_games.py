@@ -8,7 +8,7 @@ import random
 
 import pytest
 
-from tablecast.core.replay import Record, replay
+from tablecast.core.records.replay import Record, replay
 from tablecast.registry import load_games
 
 SHORT = {"resnappt": {"cardsPerPlayer": 5, "snapSeconds": 1}, "punto": {}, "threes": {"rounds": 1}}

@@ -1,4 +1,4 @@
-from tablecast.core.ratings import Result, rate
+from tablecast.core.records.ratings import Result, rate
 
 
 def test_the_winner_gains_on_the_others():

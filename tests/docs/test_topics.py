@@ -7,13 +7,13 @@ from typing import get_args
 
 import pytest
 
-from tablecast.core.decide import COMMANDS
+from tablecast.core.commands.decide import COMMANDS
 from tablecast.core.policy import ROOT_TOPICS
 from tablecast.games.builtin import BUILTIN
-from tablecast.games.messages import ErrorCode
-from tablecast.games.playout import Playout
-from tablecast.games.steps import moves_of
 from tablecast.http.app import make_app
+from tablecast.kit.messages import ErrorCode
+from tablecast.kit.playout import Playout
+from tablecast.kit.steps import moves_of
 from tablecast.server import Server as Service
 from tablecast.settings import load_settings
 from tests.support.player import Guests
@@ -81,7 +81,7 @@ def test_commands_and_their_keys(manual):
 
 
 def test_error_codes(manual):
-    raised = set(re.findall(r'(?:Refusal|__init__)\(\s*"(\w+)"', source("core", "games", "runtime")))
+    raised = set(re.findall(r'(?:Refusal|__init__)\(\s*"(\w+)"', source("core", "kit", "games", "runtime")))
     assert set(manual.table("Code")) == set(get_args(ErrorCode)) == raised
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import orjson
 
 from tablecast.games.builtin import BUILTIN
-from tablecast.games.playout import Playout
-from tablecast.games.rng import Rng
-from tablecast.games.steps import HOST_STEPS, Arrive, Retire, easy_move
+from tablecast.kit.playout import Playout
+from tablecast.kit.rng import Rng
+from tablecast.kit.steps import HOST_STEPS, Arrive, Retire, easy_move
 
 HERE = Path(__file__).parent
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import orjson
 import pytest
 
-from tablecast.games.messages import Refusal
-from tablecast.games.steps import Arrive, Retire, TimeOut, TimerEnded, advance, table_for
+from tablecast.kit.messages import Refusal
+from tablecast.kit.steps import Arrive, Retire, TimeOut, TimerEnded, advance, table_for
 
 ROOT = Path(__file__).parents[2]
 PLAYERS = ["ann", "bob", "cy", "di", "ed", "flo", "gus", "hal"]

@@ -3,12 +3,12 @@ from collections import Counter
 import pytest
 
 from tablecast.cli.games import arena
-from tablecast.errors import Problem
-from tablecast.games.arena import bout
+from tablecast.errors import UserError
 from tablecast.games.punto.rules import Punto
 from tablecast.games.resnappt.rules import ReSnappt
-from tablecast.games.steps import easy_move
 from tablecast.games.threes.online import Threes
+from tablecast.kit.arena import bout
+from tablecast.kit.steps import easy_move
 
 
 @pytest.mark.parametrize(
@@ -48,5 +48,5 @@ def test_the_arena_reports_its_count(capsys):
     ],
 )
 def test_the_arena_refuses_with_the_reason(arguments, reason):
-    with pytest.raises(Problem, match=reason):
+    with pytest.raises(UserError, match=reason):
         arena(**arguments)

@@ -7,12 +7,12 @@ import pytest
 from pydantic import Field
 
 from tablecast import Move, Options, Timer
-from tablecast.core.decide import COMMANDS
-from tablecast.games import playout
-from tablecast.games.conformance import CHECKS, HOST_COMMANDS, Fault, Tally, check_definition, check_playout
+from tablecast.core.commands.decide import COMMANDS
 from tablecast.games.punto.rules import Punto
 from tablecast.games.resnappt.rules import PASS, ReSnappt
-from tablecast.games.steps import HOST_STEPS
+from tablecast.kit import playout
+from tablecast.kit.conformance import CHECKS, HOST_COMMANDS, Fault, Tally, check_definition, check_playout
+from tablecast.kit.steps import HOST_STEPS
 from tablecast.registry import load_games
 from tests.games.table import ROOT, TicTacToe
 

@@ -13,14 +13,14 @@ import pytest
 
 from tablecast import Game, Options
 from tablecast.games.builtin import BUILTIN
-from tablecast.games.conformance import CHECKS
-from tablecast.games.playout import Playout
 from tablecast.games.resnappt.cards import DURATIONS
-from tablecast.games.rng import Rng
 from tablecast.games.threes.melds import arrange
 from tablecast.games.threes.scorekeeper import Finish, Record
 from tablecast.games.threes.sheet import hand_size
 from tablecast.games.threes.typed import read_hand
+from tablecast.kit.conformance import CHECKS
+from tablecast.kit.playout import Playout
+from tablecast.kit.rng import Rng
 from tablecast.registry import load_games
 from tests.games.table import ROOT
 

@@ -4,8 +4,8 @@ import pytest
 from tablecast.games.builtin import BUILTIN
 from tablecast.games.resnappt import cards
 from tablecast.games.resnappt.rules import ReSnappt
-from tablecast.games.rng import Rng
-from tablecast.games.steps import load_position
+from tablecast.kit.rng import Rng
+from tablecast.kit.steps import load_position
 from tests.games import playthrough
 
 every_game = pytest.mark.parametrize("rules", BUILTIN, ids=lambda rules: rules.name)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tablecast.games.punto.board import CARDS, LABELS, Board
 from tablecast.games.punto.rules import Punto
-from tablecast.games.rng import Rng
+from tablecast.kit.rng import Rng
 from tests.games.table import Sitting, plain
 
 

@@ -2,9 +2,9 @@ import itertools
 
 import pytest
 
-from tablecast.games.messages import Refusal
 from tablecast.games.resnappt.cards import DURATIONS, Card, Effect
 from tablecast.games.resnappt.rules import ReSnappt
+from tablecast.kit.messages import Refusal
 from tests.games.table import Sitting
 
 INDEXES = itertools.count(1000)

@@ -1,7 +1,7 @@
 import pytest
 
-from tablecast.games.messages import Refusal
 from tablecast.games.threes.scorekeeper import Scorekeeper
+from tablecast.kit.messages import Refusal
 from tests.games.table import Sitting
 
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tablecast.games.messages import Refusal
 from tablecast.games.threes.cards import CARDS
 from tablecast.games.threes.typed import read_hand
+from tablecast.kit.messages import Refusal
 
 SIGNS = {"C": "Cc♣♧", "D": "Dd♦♢", "H": "Hh♥♡", "S": "Ss♠♤"}
 PIECES = [*"0123456789ATJQKCDHSatjqkcdhs ,;-/♣♡♠♦\ufe0f\u200d\x00\n\x1b\ud800ßİ½²Ⅹ５🂡", "10"]

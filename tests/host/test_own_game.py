@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tablecast.errors import Problem
+from tablecast.errors import UserError
 from tablecast.registry import load_games
 from tests.support.cli import output
 from tests.support.player import Guests
@@ -72,5 +72,5 @@ def test_a_package_registers_a_game_by_entry_point(tmp_path, monkeypatch):
 )
 def test_a_bad_game_file_is_refused_with_its_cause(tmp_path, old, new, cause):
     (tmp_path / "game.py").write_text(EXAMPLE.read_text().replace(old, new))
-    with pytest.raises(Problem, match=cause):
+    with pytest.raises(UserError, match=cause):
         load_games([tmp_path / "game.py"])

@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from tablecast.store.sqlite import SqliteStore
+from tablecast.store.sqlite.store import SqliteStore
 from tests.support.server import until
 from tests.support.wire import Wire
 

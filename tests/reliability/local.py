@@ -9,9 +9,9 @@ import time
 import orjson
 
 from tablecast.core.policy import Policy
-from tablecast.runtime.figures import Figures
 from tablecast.runtime.host import Host
-from tablecast.store.sqlite import SqliteStore
+from tablecast.runtime.metrics import Metrics
+from tablecast.store.sqlite.store import SqliteStore
 from tests.simulation.fakes import FakeLink
 from tests.simulation.rig import GAMES
 
@@ -30,7 +30,7 @@ class Local:
             Policy(command_rate=0, presence_seconds=600),
             store,
             FakeLink(self),
-            Figures(),
+            Metrics(),
             now=lambda: date + int(1000 * (time.monotonic() - began)),
             entropy=lambda: self._rng.randbytes(32),
         )

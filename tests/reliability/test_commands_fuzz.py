@@ -12,12 +12,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablecast.core import snapshot, views
+from tablecast.core import snapshot
 from tablecast.core.change import Change
-from tablecast.core.decide import COMMANDS, decide
-from tablecast.core.envelope import parse
+from tablecast.core.commands.decide import COMMANDS, decide
+from tablecast.core.commands.envelope import parse
 from tablecast.core.policy import Policy
-from tablecast.games.messages import ErrorCode, Refusal
+from tablecast.core.topics import views
+from tablecast.kit.messages import ErrorCode, Refusal
 from tests.simulation import timeline
 from tests.simulation.rig import GAMES
 from tests.simulation.script import Script

@@ -18,7 +18,7 @@ from tests.support.wire import SECRET, Wire
 # Five players are too few for the commits that a loaded host appends to SQLite's tail.
 AS_UNDER_LOAD = """
 from tablecast.cli import main
-from tablecast.store import sqlite_writer
+from tablecast.store.sqlite import writer as sqlite_writer
 assert sqlite_writer._ROOMS_WORTH_A_TAIL > 1
 sqlite_writer._ROOMS_WORTH_A_TAIL = 1
 main()

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tablecast.accounts import Accounts, Admission
-from tablecast.core.records import record
-from tablecast.core.replay import Record, replay
-from tablecast.store.sqlite_file import MIGRATIONS
+from tablecast.core.records.games import record
+from tablecast.core.records.replay import Record, replay
+from tablecast.store.sqlite.file import MIGRATIONS
 from tests.reliability.local import hosting
 from tests.simulation.rig import GAMES
 

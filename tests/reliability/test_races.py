@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from tablecast.runtime.figures import Figures
+from tablecast.runtime.metrics import Metrics
 from tests.simulation.fakes import FakeLink, FakeStore
 from tests.simulation.rig import Rig, virtual
 from tests.simulation.script import Script, code_of
@@ -141,7 +141,7 @@ async def test_bots_and_timers_play_on_when_everyone_disconnects_and_the_state_i
 
 def objects_held_by(host):
     """How many objects the host keeps alive, its timers and tasks included and the fakes left out."""
-    outside = (type, types.ModuleType, types.CodeType, Rig, FakeStore, FakeLink, Figures)
+    outside = (type, types.ModuleType, types.CodeType, Rig, FakeStore, FakeLink, Metrics)
     found, queue = {id(host)}, [host]
     while queue:
         holder = queue.pop()

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from tablecast.errors import Problem
-from tablecast.store import DATABASE_FILE, sqlite_file
-from tablecast.store.sqlite import SqliteStore
+from tablecast.errors import UserError
+from tablecast.store import DATABASE_FILE
+from tablecast.store.sqlite import file as sqlite_file
+from tablecast.store.sqlite.store import SqliteStore
 from tests.simulation.rig import GAMES, virtual
 from tests.simulation.script import Script, code_of
 from tests.support.server import Server
@@ -104,7 +105,7 @@ def contents(path):
 async def test_an_unusable_database_is_refused_and_left_untouched(database, spoil):
     spoil(database)
     before = contents(database)
-    with pytest.raises(Problem, match=f"{UNUSABLE[spoil]}.*left untouched"):
+    with pytest.raises(UserError, match=f"{UNUSABLE[spoil]}.*left untouched"):
         await SqliteStore(database).open()
     assert contents(database) == before
 
@@ -115,7 +116,7 @@ async def test_a_changed_byte_in_the_tail_is_refused_before_anything_is_written(
         db.execute("UPDATE tail SET writes = ? WHERE batch = ?", (writes[:-1] + b"?", number))
     before = database.read_bytes()
     async with SqliteStore(database) as store:
-        with pytest.raises(Problem, match=r"damaged \(table tail\)"):
+        with pytest.raises(UserError, match=r"damaged \(table tail\)"):
             await store.acquire()
     assert database.read_bytes() == before
 
@@ -147,14 +148,14 @@ async def test_whichever_page_is_destroyed_the_file_is_refused_or_all_that_play_
         overwrite_page(database, number, rng.randbytes(PAGE))
         try:
             assert await needed() == whole, f"page {number}"
-        except Problem:
+        except UserError:
             refused += 1
     assert refused > 10
 
 
 def test_a_backup_of_a_damaged_database_is_refused(database, tmp_path):
     a_page_of_zeros(database)
-    with pytest.raises(Problem, match=r"damaged|malformed"):
+    with pytest.raises(UserError, match=r"damaged|malformed"):
         sqlite_file.back_up(database, tmp_path / "backup.db")
     assert not [*tmp_path.glob("backup*")]
 
@@ -171,7 +172,7 @@ def test_a_migration_happens_whole_or_not_at_all(database, monkeypatch):
     step = ("ALTER TABLE sessions ADD COLUMN colour TEXT", "UPDATE sessions SET colour = 'red'")
     before = everything()
     with_step(monkeypatch, *step, "DELETE FROM moves", "INSERT INTO nowhere VALUES (1)")
-    with pytest.raises(Problem, match="nowhere"):
+    with pytest.raises(UserError, match="nowhere"):
         sqlite_file.prepare(database)
     assert everything() == before
 
@@ -186,7 +187,7 @@ def test_a_damaged_database_of_an_older_format_is_not_migrated(database, monkeyp
     a_page_of_zeros(database)
     before = contents(database)
     with_step(monkeypatch, "CREATE TABLE colours (name)")
-    with pytest.raises(Problem, match=r"damaged.*left untouched"):
+    with pytest.raises(UserError, match=r"damaged.*left untouched"):
         sqlite_file.prepare(database)
     assert contents(database) == before
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from tablecast.core import snapshot
 from tablecast.core.model import HOUSE
-from tablecast.core.records import record
-from tablecast.core.replay import Mismatch, Record, replay
+from tablecast.core.records.games import record
+from tablecast.core.records.replay import Mismatch, Record, replay
 from tests.simulation.promises import Broken, Promise
 
 

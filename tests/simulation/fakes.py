@@ -8,9 +8,9 @@ from enum import Enum, auto
 
 from tablecast.core.model import Session
 from tablecast.core.policy import RECEIPTS
-from tablecast.core.ratings import LEADERBOARD_SIZE, Leader, rate
+from tablecast.core.records.ratings import LEADERBOARD_SIZE, Leader, rate
 from tablecast.link.interface import Link
-from tablecast.store.interface import Deposed, OutcomeUnknown, Store, StoredGame, Unavailable
+from tablecast.store.interface import LeaseLost, OutcomeUnknown, Store, StoredGame, Unavailable
 
 
 class Fate(Enum):
@@ -110,7 +110,7 @@ class FakeStore(Store):
 
     def check(self):
         if self.deposed:
-            raise Deposed
+            raise LeaseLost
 
     async def commit(self, batch):
         if not (self.crashed or self.deposed):

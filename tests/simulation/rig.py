@@ -13,9 +13,9 @@ import orjson
 
 from tablecast.core.policy import Policy
 from tablecast.games.builtin import BUILTIN
-from tablecast.runtime.figures import Figures
 from tablecast.runtime.host import Host
-from tablecast.store.interface import Deposed, OutcomeUnknown, Unavailable
+from tablecast.runtime.metrics import Metrics
+from tablecast.store.interface import LeaseLost, OutcomeUnknown, Unavailable
 from tests.simulation import timeline
 from tests.simulation.audit import Audit
 from tests.simulation.fakes import Disk, FakeLink, FakeStore, Weather, thinker
@@ -66,7 +66,7 @@ class Rig:
         self.audit = Audit(self.disk, GAMES, self.policy, self.seen, self.now) if audited else None
         self.host = self.store = self.link = self._task = self._broken = None
         self.games, self.connected = GAMES, {}
-        self._figures, self._errors = Figures(), _Errors(self._failed) if audited else logging.NullHandler()
+        self._metrics, self._errors = Metrics(), _Errors(self._failed) if audited else logging.NullHandler()
         self._presence, self._started_at = {}, 0  # what this host last heard of each session, and when
 
     async def __aenter__(self):
@@ -108,7 +108,7 @@ class Rig:
                 self.policy,
                 self.store,
                 self.link,
-                self._figures,
+                self._metrics,
                 now=self.now,
                 entropy=lambda: self.rng.randbytes(32 - len(SEED_MARK)) + SEED_MARK,
                 thinker=thinker(self.rng),
@@ -122,7 +122,7 @@ class Rig:
 
     async def _run(self, host):
         try:
-            with contextlib.suppress(Deposed, Unavailable, OutcomeUnknown):
+            with contextlib.suppress(LeaseLost, Unavailable, OutcomeUnknown):
                 await host.run()
         except Exception as error:
             self._failed("The host ended", error)

@@ -5,8 +5,8 @@ import re
 import orjson
 from msgspec.structs import replace
 
-from tablecast.core import views
-from tablecast.games.rng import Rng
+from tablecast.core.topics import views
+from tablecast.kit.rng import Rng
 from tests.simulation.promises import Broken, Promise
 
 # Every seed and every room key of a simulation carries a mark, so one search finds any of them.

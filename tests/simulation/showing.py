@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from tablecast.core import views
 from tablecast.core.model import HOUSE
-from tablecast.core.ratings import leaderboard
+from tablecast.core.records.ratings import leaderboard
+from tablecast.core.topics import views
 from tests.simulation import secrecy
 from tests.simulation.promises import Broken, Promise
 

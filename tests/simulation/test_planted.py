@@ -3,14 +3,15 @@
 import pytest
 from msgspec.structs import replace
 
-from tablecast.core import play, seating, upkeep, views
 from tablecast.core.change import Change
+from tablecast.core.rooms import play, seating, upkeep
+from tablecast.core.topics import views
 from tablecast.core.world import World
-from tablecast.games.game import Table
-from tablecast.games.messages import Refusal
 from tablecast.games.punto.rules import Punto
 from tablecast.games.resnappt.rules import ReSnappt
 from tablecast.games.threes.online import Threes
+from tablecast.kit.game import Table
+from tablecast.kit.messages import Refusal
 from tablecast.runtime import intake
 from tablecast.runtime.journal import Journal
 from tablecast.store.interface import Batch

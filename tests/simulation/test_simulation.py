@@ -9,8 +9,8 @@ from typing import get_args
 
 import pytest
 
-from tablecast.core.decide import COMMANDS
-from tablecast.games.messages import ErrorCode
+from tablecast.core.commands.decide import COMMANDS
+from tablecast.kit.messages import ErrorCode
 from tests.simulation.fakes import Fate
 from tests.simulation.rig import GAMES
 from tests.simulation.simulation import simulate

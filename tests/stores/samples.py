@@ -1,8 +1,8 @@
 """Small values of each kind that a store keeps."""
 
 from tablecast.core.model import Receipt, Session
-from tablecast.core.ratings import Result
-from tablecast.core.records import GameEntry, LogEntry
+from tablecast.core.records.games import GameEntry, LogEntry
+from tablecast.core.records.ratings import Result
 from tablecast.core.snapshot import Snapshot
 from tablecast.store.interface import Batch
 

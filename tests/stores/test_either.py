@@ -6,8 +6,8 @@ import pytest
 
 from tablecast.core.model import Session
 from tablecast.core.policy import RECEIPTS
-from tablecast.core.ratings import LEADERBOARD_SIZE, Leader, Result, rate
-from tablecast.core.records import LogEntry
+from tablecast.core.records.games import LogEntry
+from tablecast.core.records.ratings import LEADERBOARD_SIZE, Leader, Result, rate
 from tablecast.core.snapshot import Snapshot
 from tablecast.store import store_at
 from tablecast.store.interface import Account, Batch, StoredGame, Unavailable

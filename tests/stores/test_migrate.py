@@ -5,11 +5,13 @@ import sqlite3
 import pytest
 
 from tablecast.cli.migrate import migrate
-from tablecast.core.ratings import Result
-from tablecast.errors import Problem
-from tablecast.store import DATABASE_FILE, mongo_transfer, sqlite_transfer, store_at
+from tablecast.core.records.ratings import Result
+from tablecast.errors import UserError
+from tablecast.store import DATABASE_FILE, store_at
 from tablecast.store.interface import Batch
-from tablecast.store.mongo_database import COLLECTIONS
+from tablecast.store.mongo import transfer as mongo_transfer
+from tablecast.store.mongo.database import COLLECTIONS
+from tablecast.store.sqlite import transfer as sqlite_transfer
 from tablecast.store.transfer import CHUNK, KINDS
 from tests.stores.samples import contents, everything
 from tests.support.cli import tablecast
@@ -65,20 +67,20 @@ async def test_no_table_or_collection_is_left_out(tmp_path):
 async def test_a_target_with_data_is_refused(place, tmp_path):
     await fill((None, tmp_path / "source"), moves=1)
     before = await fill(place)
-    with pytest.raises(Problem, match="is not empty"):
+    with pytest.raises(UserError, match="is not empty"):
         await run(tmp_path / "source", argument(place))
-    with pytest.raises(Problem, match="the same store"):
+    with pytest.raises(UserError, match="the same store"):
         await run(argument(place), argument(place))
     assert await read(place) == before
 
 
 async def test_a_source_that_is_missing_or_in_use_is_refused(place, opened, tmp_path, monkeypatch):
     monkeypatch.setattr(mongo_transfer, "_WAIT_SECONDS", 0.5)
-    with pytest.raises(Problem, match=r"There is no (tablecast )?database"):
+    with pytest.raises(UserError, match=r"There is no (tablecast )?database"):
         await run(argument(place), tmp_path / "target")
     store = await opened(*place)
     await store.acquire()
-    with pytest.raises(Problem, match="A host is serving"):
+    with pytest.raises(UserError, match="A host is serving"):
         await run(argument(place), tmp_path / "target")
     assert not (tmp_path / "target").exists()
     await store.commit(everything())
@@ -94,10 +96,10 @@ async def test_a_faulty_copy_is_caught_never_served_and_made_again(place, tmp_pa
 
     with monkeypatch.context() as patch:
         patch.setattr(end, "insert", spoil_one)
-        with pytest.raises(Problem, match="The copy's moves differ"):
+        with pytest.raises(UserError, match="The copy's moves differ"):
             await run(tmp_path / "source", argument(place))
     if place[0]:
-        with pytest.raises(Problem, match="unfinished copy"):
+        with pytest.raises(UserError, match="unfinished copy"):
             await read(place)
     else:
         assert await read(place) == await read((None, tmp_path / "empty"))

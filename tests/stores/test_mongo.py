@@ -8,9 +8,11 @@ import pytest
 from pymongo import MongoClient, monitoring
 from pymongo.errors import OperationFailure
 
-from tablecast.errors import Problem
-from tablecast.store import mongo_database, mongo_lease, store_at
-from tablecast.store.interface import Deposed, OutcomeUnknown, Unavailable
+from tablecast.errors import UserError
+from tablecast.store import store_at
+from tablecast.store.interface import LeaseLost, OutcomeUnknown, Unavailable
+from tablecast.store.mongo import database as mongo_database
+from tablecast.store.mongo import lease as mongo_lease
 from tests.stores.samples import everything, room
 from tests.support.mongo import Mongod
 
@@ -56,13 +58,13 @@ async def test_a_standby_waits_until_the_lease_is_released(active, opened, url):
     waiting = asyncio.create_task(standby.acquire())
     await asyncio.wait([waiting], timeout=0.6)
     assert not waiting.done()
-    with pytest.raises(Deposed):
+    with pytest.raises(LeaseLost):
         await standby.commit(room("A"))
     await active.acquire()  # its own lease is no obstacle
 
     await active.release()
     await waiting
-    with pytest.raises(Deposed):
+    with pytest.raises(LeaseLost):
         active.check()
     await standby.commit(room("A"))
 
@@ -72,9 +74,9 @@ async def test_the_fence_stops_a_host_that_believes_its_lease_is_good(active, op
     successor = await opened(url)
     await successor.acquire()
     active.check()
-    with pytest.raises(Deposed):
+    with pytest.raises(LeaseLost):
         await active.commit(everything())
-    with pytest.raises(Deposed):
+    with pytest.raises(LeaseLost):
         active.check()
     await active.release()
     await successor.commit(room("A"))
@@ -101,7 +103,7 @@ async def test_a_host_frozen_inside_a_transaction_neither_delays_its_successor_n
     thaw.set()
     with pytest.raises(OutcomeUnknown):
         await committing
-    with pytest.raises(Deposed):
+    with pytest.raises(LeaseLost):
         await active.outcome()
     assert await successor.room("A") is None
 
@@ -110,9 +112,9 @@ async def test_a_lease_is_trusted_only_for_its_time(active, monkeypatch):
     later = mongo_lease._uptime() + 600
     with monkeypatch.context() as patch:
         patch.setattr(mongo_lease, "_uptime", lambda: later)
-        with pytest.raises(Deposed):
+        with pytest.raises(LeaseLost):
             active.check()
-    with pytest.raises(Deposed):
+    with pytest.raises(LeaseLost):
         await active.commit(room("A"))
     await active.acquire()
     await active.commit(room("A"))
@@ -191,7 +193,7 @@ def dump(url):
 
 
 async def refusal(url):
-    with pytest.raises(Problem) as problem:
+    with pytest.raises(UserError) as problem:
         async with store_at(url, None):
             pass
     return str(problem.value)
@@ -203,7 +205,7 @@ async def test_a_newer_format_is_refused_untouched_even_by_a_standby(active, url
     before = dump(url)
     assert "format 2, from a newer release" in await refusal(url)
     assert dump(url) == before
-    with pytest.raises(Problem, match="format 2"):
+    with pytest.raises(UserError, match="format 2"):
         await active.acquire()
 
 

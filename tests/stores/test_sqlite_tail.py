@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from tablecast.core.records import LogEntry
+from tablecast.core.records.games import LogEntry
 from tablecast.core.snapshot import Snapshot
 from tablecast.store.interface import Batch
-from tablecast.store.sqlite import SqliteStore
+from tablecast.store.sqlite.store import SqliteStore
 from tests.stores.samples import contents, everything
 
 

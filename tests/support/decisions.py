@@ -4,13 +4,14 @@ import hashlib
 import itertools
 import json
 
-from tablecast.core import lobby, snapshot, upkeep
-from tablecast.core.decide import decide
-from tablecast.core.envelope import parse
+from tablecast.core import snapshot
+from tablecast.core.commands.decide import decide
+from tablecast.core.commands.envelope import parse
 from tablecast.core.model import Session
 from tablecast.core.policy import Policy
+from tablecast.core.rooms import lobby, upkeep
 from tablecast.core.world import World
-from tablecast.games.messages import Refusal
+from tablecast.kit.messages import Refusal
 from tablecast.registry import load_games
 from tablecast.runtime.engine import Engine
 from tablecast.store.interface import Batch

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from tablecast.cli import bench, games, migrate, mosquitto, replay, serve, stored, terminal
-from tablecast.errors import Problem
+from tablecast.errors import UserError
 
 app = typer.Typer(
     add_completion=False,
@@ -44,8 +44,8 @@ def _tablecast(
 def run() -> None:
     try:
         sys.exit(app(prog_name="tablecast", standalone_mode=False))
-    except Problem as problem:
-        _fail(str(problem), 1)
+    except UserError as error:
+        _fail(str(error), 1)
     except typer.Abort:
         sys.exit(130)
     except Exception as error:

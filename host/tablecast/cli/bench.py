@@ -10,7 +10,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tablecast.errors import Problem
+from tablecast.errors import UserError
 
 
 class Transport(StrEnum):
@@ -50,13 +50,13 @@ def bench(
     flags = [*(["--store", store] if store else []), *(["--broker", broker] if broker else [])]
     flags += serve_flags or []
     if url and (flags or data_in):
-        raise Problem(
+        raise UserError(
             "With --url no server is started, so it takes no --store, --broker, --data-in or flags."
         )
     if not all(map(math.isfinite, (pace, seconds, warmup))):
-        raise Problem("--pace, --seconds and --warmup take finite numbers.")
+        raise UserError("--pace, --seconds and --warmup take finite numbers.")
     if 0 < pace * seconds < 1:
-        raise Problem(
+        raise UserError(
             f"At this --pace a room moves once in {1 / pace:g} s. Give at least that many --seconds."
         )
     plan = measure.Plan(game.lower(), rooms, players, pace, seconds, warmup, transport.value, observers)
@@ -73,11 +73,11 @@ def bench(
                 url, pids, filesystem = server.address, [server.pid, *pids], server.filesystem
             figures = measure.run(plan, url, pids, progress, prefix=topic_prefix, leave=kept)
     except (OSError, ValueError) as error:
-        raise Problem(str(error)) from error
+        raise UserError(str(error)) from error
     figures["filesystem"] = filesystem
     if as_json:
         print(json.dumps(figures))
     else:
         report.show(figures)
     if faults := report.faults(figures):
-        raise Problem(f"Discard this run: {', '.join(faults)}.")
+        raise UserError(f"Discard this run: {', '.join(faults)}.")

@@ -12,12 +12,12 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from tablecast.errors import Problem
-from tablecast.games.arena import bout, hard_move
-from tablecast.games.conformance import CHECKS, Fault, Tally, check_definition, check_playout
-from tablecast.games.game import Game
-from tablecast.games.messages import Message, Move, Refusal
-from tablecast.games.rng import Rng
+from tablecast.errors import UserError
+from tablecast.kit.arena import bout, hard_move
+from tablecast.kit.conformance import CHECKS, Fault, Tally, check_definition, check_playout
+from tablecast.kit.game import Game
+from tablecast.kit.messages import Message, Move, Refusal
+from tablecast.kit.rng import Rng
 from tablecast.registry import find_game
 
 T = TypeVar("T")
@@ -43,7 +43,9 @@ def check(
         for seats, number in _progress(trials, f"Checking {rules.name}"):
             check_playout(rules, seats, number, tally, chosen)
     except Fault as fault:
-        raise Problem(f'{game} fails the check "{fault.check}": {fault}{_origin(fault.__cause__)}') from None
+        raise UserError(
+            f'{game} fails the check "{fault.check}": {fault}{_origin(fault.__cause__)}'
+        ) from None
     idle = {} if rules.online else dict.fromkeys(("refusals", "bot"), "A scorekeeper has no use for this.")
     if not tally.reshuffled:
         idle["hidden"] = (
@@ -67,10 +69,12 @@ def arena(
     """Play a game's hard bot against random legal play, and count its wins."""
     rules = find_game(game)
     if not rules.online:
-        raise Problem(f"{rules.title} is played with real cards, so it has no bot.")
+        raise UserError(f"{rules.title} is played with real cards, so it has no bot.")
     seats = min(max(2, rules.min_players), rules.max_players) if players is None else players
     if not rules.min_players <= seats <= rules.max_players:
-        raise Problem(f"{rules.title} takes {rules.min_players} to {rules.max_players} players, not {seats}.")
+        raise UserError(
+            f"{rules.title} takes {rules.min_players} to {rules.max_players} players, not {seats}."
+        )
     chosen, milliseconds = _read_options(rules, options), []
 
     def timed(position: Game, seat: int, rng: Rng) -> Move | None:
@@ -85,7 +89,9 @@ def arena(
             outcomes[bout(rules, number, seats, seed, chosen, timed)] += 1
         except Exception as error:
             reason = f"{type(error).__name__}: {' '.join(str(error).split()).rstrip('.')}.{_origin(error)}"
-            raise Problem(f"{game} broke in game {number + 1}, so try `tablecast check`. {reason}") from None
+            raise UserError(
+                f"{game} broke in game {number + 1}, so try `tablecast check`. {reason}"
+            ) from None
     typer.echo(
         f"{rules.title}, {seats} players: the hard bot won {outcomes['won']} of {games} games "
         f"({outcomes['won'] / games:.1%}), tied {outcomes['tied']} and lost {outcomes['lost']}."
@@ -102,12 +108,12 @@ def _read_options(rules: type[Game], text: str) -> Message:
     try:
         options = orjson.loads(text)
         if not isinstance(options, dict):
-            raise Problem('--options should be a JSON object, such as {"rounds": 3}.')
+            raise UserError('--options should be a JSON object, such as {"rounds": 3}.')
         return rules.options.read(options, "--options")
     except orjson.JSONDecodeError as error:
-        raise Problem(f"--options is not JSON: {error}.") from None
+        raise UserError(f"--options is not JSON: {error}.") from None
     except Refusal as refusal:
-        raise Problem(refusal.message) from None
+        raise UserError(refusal.message) from None
 
 
 def _progress(items: Sequence[T], description: str) -> Iterator[T]:

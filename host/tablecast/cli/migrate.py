@@ -9,9 +9,10 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from tablecast.errors import Problem
-from tablecast.store import DATABASE_FILE, sqlite_transfer
-from tablecast.store.interface import Deposed, OutcomeUnknown, Unavailable
+from tablecast.errors import UserError
+from tablecast.store import DATABASE_FILE
+from tablecast.store.interface import LeaseLost, OutcomeUnknown, Unavailable
+from tablecast.store.sqlite import transfer as sqlite_transfer
 from tablecast.store.transfer import KINDS, Target, copy
 
 _PLACE = "A mongodb:// URL, a data folder, or a SQLite file"
@@ -26,11 +27,11 @@ def migrate(
     """Copy every account, room, game and rating from one store to another, and verify the copy."""
     origin, destination = _place(source, "--from"), _place(target, "--to")
     if _identity(origin) == _identity(destination):
-        raise Problem("--from and --to are the same store.")
+        raise UserError("--from and --to are the same store.")
     try:
         asyncio.run(_migrate(origin, destination))
-    except (Unavailable, OutcomeUnknown, Deposed) as error:
-        raise Problem(
+    except (Unavailable, OutcomeUnknown, LeaseLost) as error:
+        raise UserError(
             f"The copy is unfinished ({error}). The source is unchanged: run this again."
         ) from error
 
@@ -53,20 +54,20 @@ def _place(text: str, flag: str) -> str | Path:
     if text.startswith(("mongodb://", "mongodb+srv://")):
         return text
     if not text or "://" in text:
-        raise Problem(f"{flag} takes a mongodb:// URL, a data folder or a SQLite file.")
+        raise UserError(f"{flag} takes a mongodb:// URL, a data folder or a SQLite file.")
     path = Path(text).expanduser()
     is_file = path.is_file() or (path.suffix in (".db", ".sqlite", ".sqlite3") and not path.is_dir())
     return path if is_file else path / DATABASE_FILE
 
 
 def _identity(place: str | Path) -> str | Path:
-    from tablecast.store.mongo_database import Address  # pymongo is slow to import
+    from tablecast.store.mongo.database import Address  # pymongo is slow to import
 
     return place.resolve() if isinstance(place, Path) else Address(place).location
 
 
 def _open(place: str | Path, *, receives: bool) -> AbstractAsyncContextManager[Target]:
-    from tablecast.store import mongo_transfer
+    from tablecast.store.mongo import transfer as mongo_transfer
 
     if isinstance(place, Path):
         return sqlite_transfer.target(place) if receives else sqlite_transfer.source(place)

@@ -14,8 +14,8 @@ from typing import Annotated
 
 import typer
 
-from tablecast.errors import Problem
-from tablecast.link.address import WS_PORT, BrokerAddress, whole_levels
+from tablecast.errors import UserError
+from tablecast.link.external.address import WS_PORT, BrokerAddress, whole_levels
 from tablecast.network import url_host
 
 _CONF, _SETTINGS = "mosquitto.conf", "tablecast.toml"
@@ -40,7 +40,7 @@ def mosquitto_config(
     ] = False,
 ) -> None:
     """Write Mosquitto's configuration, access rules and the hosts' login, and print the URL for --broker."""
-    from tablecast.link import mosquitto  # paho is slow to import
+    from tablecast.link.external import mosquitto  # paho is slow to import
 
     folder = folder.expanduser().absolute()
     tls_cert, tls_key = (path and path.expanduser().absolute() for path in (tls_cert, tls_key))
@@ -48,10 +48,10 @@ def mosquitto_config(
     try:
         prefix = whole_levels(topic_prefix)
     except ValueError as error:
-        raise Problem(f"--topic-prefix {error}.") from None
+        raise UserError(f"--topic-prefix {error}.") from None
     plugin = plugin or mosquitto.find_plugin(shutil.which("mosquitto"))
     if plugin is None:
-        raise Problem(
+        raise UserError(
             "Mosquitto's dynamic security plugin is not here. Install Mosquitto 2, or give --plugin."
         )
 
@@ -64,7 +64,7 @@ def mosquitto_config(
     try:
         for name, text in files.items():
             if not force and _read(folder / name) not in (None, text):
-                raise Problem(
+                raise UserError(
                     f"{folder / name} exists and differs. Add --force to replace it; logins are kept."
                 )
         password = _password(folder / _SETTINGS)
@@ -83,9 +83,11 @@ def mosquitto_config(
         for name, text in reversed(files.items()):
             _write(folder / name, text)
     except OSError as error:
-        raise Problem(f"Cannot write to {folder}: {error.strerror}.") from error
+        raise UserError(f"Cannot write to {folder}: {error.strerror}.") from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise Problem(f"The files in {folder} are damaged, or not tablecast's. Give a new folder.") from error
+        raise UserError(
+            f"The files in {folder} are damaged, or not tablecast's. Give a new folder."
+        ) from error
 
     print(f"Start the broker:  mosquitto -c {shlex.quote(str(folder / _CONF))}", file=sys.stderr)
     print(
@@ -97,18 +99,18 @@ def mosquitto_config(
 
 def _check(folder: Path, same_port: bool, bind: str, tls_cert: Path | None, tls_key: Path | None) -> None:
     if same_port:
-        raise Problem("--mqtt-port and --ws-port must differ.")
+        raise UserError("--mqtt-port and --ws-port must differ.")
     try:
         ipaddress.ip_address(bind)
     except ValueError:
-        raise Problem("--bind should be an IP address, such as 127.0.0.1 or 0.0.0.0.") from None
+        raise UserError("--bind should be an IP address, such as 127.0.0.1 or 0.0.0.0.") from None
     if tls_key and not tls_cert:
-        raise Problem("--tls-key needs --tls-cert.")
+        raise UserError("--tls-key needs --tls-cert.")
     for path in filter(None, (tls_cert, tls_key)):
         if not path.is_file():
-            raise Problem(f"There is no file {path}.")
+            raise UserError(f"There is no file {path}.")
     if not all(str(path).isprintable() for path in (folder, tls_cert, tls_key)):
-        raise Problem("Mosquitto's configuration cannot name a path with a control character.")
+        raise UserError("Mosquitto's configuration cannot name a path with a control character.")
 
 
 def _password(settings: Path) -> str:

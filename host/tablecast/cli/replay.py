@@ -10,9 +10,9 @@ from typing import Annotated
 import orjson
 import typer
 
-from tablecast.core.replay import Mismatch, Record, replay
-from tablecast.errors import Problem
-from tablecast.games.messages import Refusal
+from tablecast.core.records.replay import Mismatch, Record, replay
+from tablecast.errors import UserError
+from tablecast.kit.messages import Refusal
 from tablecast.registry import load_games
 from tablecast.textfile import decode, read_text
 
@@ -29,7 +29,7 @@ def replay_record(
     record = _read(source)
     rules = load_games(game or ()).get(record.game)
     if rules is None:
-        raise Problem(f'The game "{record.game}" is not installed. Give its file with --game.')
+        raise UserError(f'The game "{record.game}" is not installed. Give its file with --game.')
     versions = ""
     if record.rules_version != rules.rules_version:
         versions = (
@@ -38,7 +38,7 @@ def replay_record(
     try:
         replay(record, rules)
     except Mismatch as mismatch:
-        raise Problem(f"The record does not agree. {mismatch}{versions}") from None
+        raise UserError(f"The record does not agree. {mismatch}{versions}") from None
     print(f"The seed matches the commitment {record.commitment}.")
     verdict = "the game was abandoned" if record.summary is None else "the result agrees"
     print(f"All {len(record.moves)} moves of {rules.title} are legal, and {verdict}.")
@@ -48,7 +48,7 @@ def replay_record(
 
 def _read(source: str) -> Record:
     if re.fullmatch("[0-9a-f]{21}", source) and not Path(source).exists():
-        raise Problem(
+        raise UserError(
             f"That is a gameID. Give its record's URL, such as http://127.0.0.1:8080/api/games/{source}"
         )
     text = (
@@ -57,12 +57,12 @@ def _read(source: str) -> Record:
     try:
         fields = orjson.loads(text)
         if not isinstance(fields, dict):
-            raise Problem(f"{source} is not a record: it should be a JSON object.")
+            raise UserError(f"{source} is not a record: it should be a JSON object.")
         return Record.read(fields, f"{source} is not a record that this release reads")
     except orjson.JSONDecodeError as error:
-        raise Problem(f"{source} is not JSON: {error}.") from None
+        raise UserError(f"{source} is not JSON: {error}.") from None
     except Refusal as refusal:
-        raise Problem(refusal.message) from None
+        raise UserError(refusal.message) from None
 
 
 def _download(url: str) -> str:
@@ -71,6 +71,6 @@ def _download(url: str) -> str:
             return decode(response.read(_MAX_BYTES), url)
     except urllib.error.HTTPError as error:
         hint = " A record is there once its game has ended." if error.code == 404 else ""
-        raise Problem(f"{url} answered {error.code}.{hint}") from None
+        raise UserError(f"{url} answered {error.code}.{hint}") from None
     except (OSError, ValueError, HTTPException) as error:
-        raise Problem(f"Cannot fetch {url}: {getattr(error, 'reason', error)}.") from None
+        raise UserError(f"Cannot fetch {url}: {getattr(error, 'reason', error)}.") from None

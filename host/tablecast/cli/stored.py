@@ -18,12 +18,13 @@ from rich.text import Text
 from tablecast import clock
 from tablecast.accounts import MIN_SECRET_BYTES, SESSION_ID, Admission, hash_secret
 from tablecast.cli.options import with_settings
-from tablecast.errors import Problem
-from tablecast.link.address import BrokerAddress
+from tablecast.errors import UserError
+from tablecast.link.external.address import BrokerAddress
 from tablecast.link.interface import LoginTaken
 from tablecast.settings import Settings
-from tablecast.store import DATABASE_FILE, sqlite_file, store_at
+from tablecast.store import DATABASE_FILE, store_at
 from tablecast.store.interface import Store, Unavailable
+from tablecast.store.sqlite import file as sqlite_file
 
 T = TypeVar("T")
 
@@ -40,11 +41,11 @@ sessions = typer.Typer(help="Add, reset and list the ids that may log in.", no_a
 def add(session_id: SessionId, secret: Secret = None, *, settings: Settings) -> None:
     """Register an id, and print its secret."""
     if not SESSION_ID.fullmatch(session_id):
-        raise Problem(Admission.BAD_ID.value)
+        raise UserError(Admission.BAD_ID.value)
     secret, hashed = _secret(secret)
     broker = settings.external_broker
     if not _using(settings, lambda store: store.add_account(session_id, hashed, clock.now()), create=True):
-        raise Problem(
+        raise UserError(
             f"{session_id} is already registered. `tablecast sessions reset` gives it a new secret."
         )
     print(secret)
@@ -58,7 +59,7 @@ def reset(session_id: SessionId, secret: Secret = None, *, settings: Settings) -
     secret, hashed = _secret(secret)
     broker = settings.external_broker
     if not _using(settings, lambda store: store.reset_account(session_id, hashed)):
-        raise Problem(f"{session_id} is not registered.")
+        raise UserError(f"{session_id} is not registered.")
     print(secret)
     _tell(broker, session_id, secret)
 
@@ -88,9 +89,9 @@ def history(
 
     async def page(store: Store) -> list[bytes]:
         if player is not None and await store.secret_hash(player) is None:
-            raise Problem(f'No session has the id "{player}". `tablecast sessions list` shows them.')
+            raise UserError(f'No session has the id "{player}". `tablecast sessions list` shows them.')
         if before is not None and await store.game(before) is None:
-            raise Problem(f'--before: no game has the id "{before}".')
+            raise UserError(f'--before: no game has the id "{before}".')
         return await store.history(player, before, limit)
 
     listings = _using(settings, page)
@@ -109,7 +110,7 @@ def history(
 def backup(file: Annotated[Path, typer.Argument(help="A new file.")], *, settings: Settings) -> None:
     """Copy the database to FILE. The server may go on running."""
     if settings.store is not None:
-        raise Problem("This copies a SQLite store. For MongoDB use `tablecast migrate` or mongodump.")
+        raise UserError("This copies a SQLite store. For MongoDB use `tablecast migrate` or mongodump.")
     sqlite_file.back_up(settings.data / DATABASE_FILE, file)
     print(f"Saved {file}. To restore it, copy it into an empty data folder as {DATABASE_FILE}.")
 
@@ -117,7 +118,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")], *, setting
 def _using(settings: Settings, job: Callable[[Store], Awaitable[T]], *, create: bool = False) -> T:
     if not (settings.store or (settings.data / DATABASE_FILE).exists()):
         if not create:
-            raise Problem(f"There is no database in {settings.data}. Give the server's folder with --data.")
+            raise UserError(f"There is no database in {settings.data}. Give the server's folder with --data.")
         print(f"Making a new database in {settings.data}.", file=sys.stderr)
 
     async def run() -> T:
@@ -127,27 +128,31 @@ def _using(settings: Settings, job: Callable[[Store], Awaitable[T]], *, create: 
     try:
         return asyncio.run(run())
     except Unavailable as error:
-        raise Problem(f"The store is unavailable: {error}.") from error
+        raise UserError(f"The store is unavailable: {error}.") from error
 
 
 def _tell(broker: BrokerAddress | None, session_id: str, secret: str) -> None:
     """An external broker keeps its own logins, and would go on admitting the old secret."""
     if broker is None:
         return
-    from tablecast.link.logins import Logins  # paho is slow to import
+    from tablecast.link.external.logins import Logins  # paho is slow to import
 
     async def register() -> None:
         with closing(Logins(broker)) as logins:
             if not await logins.connect():
-                raise Problem(f"{broker.location} offers no dynamic security: set this login there yourself.")
+                raise UserError(
+                    f"{broker.location} offers no dynamic security: set this login there yourself."
+                )
             await logins.register(session_id, secret)
 
     try:
         asyncio.run(register())
     except LoginTaken:
-        raise Problem(f"{broker.location} has another user called {session_id}. Choose another id.") from None
+        raise UserError(
+            f"{broker.location} has another user called {session_id}. Choose another id."
+        ) from None
     except Unavailable as error:
-        raise Problem(
+        raise UserError(
             f"The secret is stored, but {broker.location} was not told: {error}. "
             "Run `tablecast sessions reset` once it can be."
         ) from error
@@ -156,7 +161,7 @@ def _tell(broker: BrokerAddress | None, session_id: str, secret: str) -> None:
 def _secret(given: str | None) -> tuple[str, str]:
     secret = secrets.token_hex(MIN_SECRET_BYTES) if given is None else given
     if len(secret.encode()) < MIN_SECRET_BYTES:
-        raise Problem(Admission.SHORT_SECRET.value)
+        raise UserError(Admission.SHORT_SECRET.value)
     return secret, hash_secret(secret.encode())
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tablecast.errors import Problem
+from tablecast.errors import UserError
 
 _LOCAL = "http://127.0.0.1:8080"
 Url = Annotated[str, Option(help="The host's http:// address, or an mqtt:// or ws:// URL.")]
@@ -66,4 +66,4 @@ def _one_line_errors() -> Iterator[None]:
     try:
         yield
     except (Refused, OSError, ValueError) as error:
-        raise Problem(clean(error)) from error
+        raise UserError(clean(error)) from error

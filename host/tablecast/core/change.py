@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tablecast.core.model import Event, Receipt, Room, Session
-from tablecast.core.ratings import Result
-from tablecast.core.records import GameEntry, LogEntry
+from tablecast.core.records.games import GameEntry, LogEntry
+from tablecast.core.records.ratings import Result
 from tablecast.core.world import NeedRoom, World
-from tablecast.games.game import Game
+from tablecast.kit.game import Game
 
 Entropy = Callable[[], bytes]  # gives 32 fresh secret bytes
 

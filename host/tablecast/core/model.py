@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from tablecast.games.game import Game
-from tablecast.games.messages import Message
+from tablecast.kit.game import Game
+from tablecast.kit.messages import Message
 
 HOUSE = "HOUSE"
 

@@ -8,9 +8,9 @@ import orjson
 from msgspec.structs import replace
 
 from tablecast.core.model import Room
-from tablecast.games.game import Game
-from tablecast.games.messages import Message
-from tablecast.games.steps import load_position
+from tablecast.kit.game import Game
+from tablecast.kit.messages import Message
+from tablecast.kit.steps import load_position
 
 FORMAT = 1
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tablecast.core.model import Receipt, Room, Session
 from tablecast.core.policy import RECEIPT_MS, RECEIPTS, Policy
-from tablecast.games.game import Game
+from tablecast.kit.game import Game
 
 
 class Need(Exception):

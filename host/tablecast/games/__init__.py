@@ -1,1 +1,1 @@
-"""The rules: pure, with no I/O, clock or global randomness."""
+"""The games that come with tablecast. They import only the kit."""

@@ -9,9 +9,9 @@ from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from tablecast.accounts import Accounts, Admission
-from tablecast.core.records import record, score_sheet
+from tablecast.core.records.games import record, score_sheet
 from tablecast.link.interface import Link, LoginTaken
-from tablecast.runtime.figures import Figures
+from tablecast.runtime.metrics import Metrics
 from tablecast.store.interface import Store, StoredGame, Unavailable
 
 _STATUS = {
@@ -32,7 +32,7 @@ class Service(Protocol):
     store: Store
     link: Link
     accounts: Accounts
-    figures: Figures
+    metrics: Metrics
 
     def serving(self) -> bool: ...
 
@@ -46,7 +46,7 @@ def add_api(app: web.Application, service: Service) -> None:
 
     async def metrics(_: web.Request) -> web.Response:
         return web.Response(
-            body=generate_latest(service.figures.registry), headers={"Content-Type": CONTENT_TYPE_LATEST}
+            body=generate_latest(service.metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST}
         )
 
     async def config(_: web.Request) -> web.Response:

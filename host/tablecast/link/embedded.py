@@ -7,7 +7,7 @@ from pathlib import Path
 from aiohttp import web
 
 from tablecast.accounts import Accounts, Admission
-from tablecast.core.views import Publication
+from tablecast.core.topics.views import Publication
 from tablecast.errors import cannot_listen
 from tablecast.link.interface import Link, Listener
 from tablecast.network import url_host

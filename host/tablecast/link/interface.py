@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from tablecast.core.views import Publication
+from tablecast.core.topics.views import Publication
 
 
 class LoginTaken(Exception):

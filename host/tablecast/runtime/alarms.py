@@ -2,9 +2,9 @@
 
 import asyncio
 
-from tablecast.core import upkeep
 from tablecast.core.change import Change
 from tablecast.core.policy import ms
+from tablecast.core.rooms import upkeep
 from tablecast.runtime.engine import FAULT_SECONDS, Engine
 from tablecast.runtime.journal import RETRY_SECONDS, Journal
 

@@ -9,11 +9,11 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from functools import partial
 
-from tablecast.core import upkeep
 from tablecast.core.model import Match, Room
-from tablecast.games.messages import Move, Options
-from tablecast.games.rng import Rng
-from tablecast.games.steps import easy_move
+from tablecast.core.rooms import upkeep
+from tablecast.kit.messages import Move, Options
+from tablecast.kit.rng import Rng
+from tablecast.kit.steps import easy_move
 from tablecast.runtime.engine import FAULT_SECONDS, Engine
 
 log = logging.getLogger(__name__)

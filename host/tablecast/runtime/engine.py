@@ -4,10 +4,11 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from tablecast.core import snapshot, views
+from tablecast.core import snapshot
 from tablecast.core.change import Change, Entropy
 from tablecast.core.model import Room
-from tablecast.core.views import Publication, Update, View
+from tablecast.core.topics import views
+from tablecast.core.topics.views import Publication, Update, View
 from tablecast.core.world import Undo, World
 from tablecast.runtime.journal import RETRY_SECONDS, Entry, Journal
 from tablecast.runtime.stages import Stages, run_abreast

@@ -11,24 +11,24 @@ import orjson
 from tablecast import clock
 from tablecast.accounts import SESSION_ID
 from tablecast.core.change import Entropy
-from tablecast.core.commands import Away
-from tablecast.core.envelope import Command
+from tablecast.core.commands.envelope import Command
+from tablecast.core.commands.messages import Away
 from tablecast.core.policy import PROTOCOL, Policy
-from tablecast.core.views import Publication, catalogue
+from tablecast.core.topics.views import Publication, catalogue
 from tablecast.core.world import World
-from tablecast.games.game import Game
+from tablecast.kit.game import Game
 from tablecast.link.interface import Link
 from tablecast.runtime.alarms import Alarms
 from tablecast.runtime.bots import Bots, Thinker, ThreadThinker
 from tablecast.runtime.engine import Engine
-from tablecast.runtime.figures import Figures
 from tablecast.runtime.inbox import Inbox
 from tablecast.runtime.intake import Intake
 from tablecast.runtime.journal import Entry, Journal
 from tablecast.runtime.leaderboards import Leaderboards
 from tablecast.runtime.loader import Loader
+from tablecast.runtime.metrics import Metrics
 from tablecast.runtime.presence import Presence
-from tablecast.store.interface import Deposed, Store
+from tablecast.store.interface import LeaseLost, Store
 
 VERSION = version("tablecast")
 
@@ -45,19 +45,19 @@ class Host:
         policy: Policy,
         store: Store,
         link: Link,
-        figures: Figures,
+        metrics: Metrics,
         *,
         now: Callable[[], int] = clock.now,
         entropy: Entropy = lambda: secrets.token_bytes(32),
         thinker: Thinker | None = None,
     ) -> None:
-        self._name, self._link, self._figures = name, link, figures
+        self._name, self._link, self._metrics = name, link, metrics
         self.world = World(games, policy)
         self._leaderboards = Leaderboards(store)
-        self._journal = Journal(store, link, self._leaderboards, figures)
+        self._journal = Journal(store, link, self._leaderboards, metrics)
         self._engine = Engine(self.world, self._journal, now, entropy)
         self._loader = Loader(store, self._engine, self._journal)
-        self._intake = Intake(self._engine, self._journal, self._loader, figures)
+        self._intake = Intake(self._engine, self._journal, self._loader, metrics)
         self._inbox = Inbox(policy, self._take)
         self._presence = Presence(self.world, link.sees_connections, self._intake.presence)
         self._alarms = Alarms(self._engine, self._journal)
@@ -77,10 +77,10 @@ class Host:
         self._stopping.set()
 
     async def run(self) -> None:
-        """Serves until `stop`. Raises Deposed, or at the start Unavailable, OutcomeUnknown or a Problem."""
+        """Serves until `stop`. Raises LeaseLost, or at the start Unavailable, OutcomeUnknown or UserError."""
         await self._loader.restore()
         await self._leaderboards.load(name for name, game in self.world.games.items() if game.online)
-        self._figures.world = self.world
+        self._metrics.world = self.world
         journal, serve = asyncio.create_task(self._journal.run()), asyncio.create_task(self._serve())
         try:
             done, _ = await asyncio.wait([journal, serve], return_when=asyncio.FIRST_COMPLETED)
@@ -91,7 +91,7 @@ class Host:
             self._halt()
             self._inbox.stop()
             self._intake.stop()
-            self._figures.world = None
+            self._metrics.world = None
             await self._link.close()
 
     async def _serve(self) -> None:
@@ -157,7 +157,7 @@ class Host:
             for session_id, command in commands.items():
                 self._presence.heard(session_id, command.name == Away.command)
                 self._intake.command(session_id, command)
-        except Deposed:  # the journal finds that out too, and ends the run
+        except LeaseLost:  # the journal finds that out too, and ends the run
             return
         finally:
             self._intake.catch_up()
@@ -170,5 +170,5 @@ class Host:
         )
 
     def _stats(self) -> Publication:
-        stats = self._figures.stats(self.serving, self.world.policy.stats_seconds)
+        stats = self._metrics.stats(self.serving, self.world.policy.stats_seconds)
         return f"hosts/{self._name}/stats", orjson.dumps(stats), True

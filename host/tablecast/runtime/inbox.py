@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 
-from tablecast.core.envelope import Command, parse
+from tablecast.core.commands.envelope import Command, parse
 from tablecast.core.policy import Policy
 
 

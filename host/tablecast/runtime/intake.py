@@ -8,17 +8,17 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tablecast.core import upkeep
-from tablecast.core.decide import confined_to, decide
-from tablecast.core.envelope import Command
+from tablecast.core.commands.decide import confined_to, decide
+from tablecast.core.commands.envelope import Command
+from tablecast.core.rooms import upkeep
 from tablecast.core.throttle import Throttle
-from tablecast.core.views import Publication
+from tablecast.core.topics.views import Publication
 from tablecast.core.world import Need
-from tablecast.games.messages import Refusal
+from tablecast.kit.messages import Refusal
 from tablecast.runtime.engine import Engine
-from tablecast.runtime.figures import Figures
 from tablecast.runtime.journal import RETRY_SECONDS, Entry, Journal
 from tablecast.runtime.loader import Loader
+from tablecast.runtime.metrics import Metrics
 from tablecast.runtime.stages import Stages, run_abreast
 from tablecast.store.interface import Unavailable
 
@@ -38,9 +38,9 @@ Job = tuple[Command, float] | None
 
 
 class Intake:
-    def __init__(self, engine: Engine, journal: Journal, loader: Loader, figures: Figures) -> None:
+    def __init__(self, engine: Engine, journal: Journal, loader: Loader, metrics: Metrics) -> None:
         self._engine, self._world, self._journal = engine, engine.world, journal
-        self._loader, self._figures = loader, figures
+        self._loader, self._metrics = loader, metrics
         self._loop = asyncio.get_running_loop()
         rate, burst = engine.world.policy.command_rate, engine.world.policy.command_burst
         self._throttle = Throttle(rate, burst)
@@ -52,7 +52,7 @@ class Intake:
         self._stopped = False
 
     def command(self, session: str, command: Command) -> None:
-        self._figures.received()
+        self._metrics.received()
         received, lane = self._loop.time(), self._lanes.get(session)
         backlog = self._journal.backlog + len(self._moves)
         swamped = backlog >= MAX_BACKLOG or (lane is not None and len(lane[0]) >= MAX_LANE)
@@ -159,7 +159,7 @@ class Intake:
         return self._refusal(session, job[0], job[0].fault or _UNAVAILABLE)
 
     def _refusal(self, session: str, command: Command, refusal: Refusal) -> list[Publication]:
-        self._figures.refused(refusal.code)
+        self._metrics.refused(refusal.code)
         log.debug("Refused", extra={"session": session, "command": command.name, "code": refusal.code})
         return _reply(session, command.refused(refusal))
 

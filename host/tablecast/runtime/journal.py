@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from tablecast.core.views import Publication
+from tablecast.core.topics.views import Publication
 from tablecast.link.interface import Link
-from tablecast.runtime.figures import Figures
 from tablecast.runtime.leaderboards import Leaderboards
+from tablecast.runtime.metrics import Metrics
 from tablecast.store.interface import Batch, OutcomeUnknown, Store, Unavailable
 
 RETRY_SECONDS = 1.0
@@ -32,8 +32,8 @@ class Entry(Struct, frozen=True):
 
 
 class Journal:
-    def __init__(self, store: Store, link: Link, leaderboards: Leaderboards, figures: Figures) -> None:
-        self._store, self._link, self._leaderboards, self._figures = store, link, leaderboards, figures
+    def __init__(self, store: Store, link: Link, leaderboards: Leaderboards, metrics: Metrics) -> None:
+        self._store, self._link, self._leaderboards, self._metrics = store, link, leaderboards, metrics
         self.batch = Batch()  # an entry's writes go here before it is recorded
         self.healthy = True
         self.failures = 0  # how many times uncommitted changes were dropped
@@ -129,7 +129,7 @@ class Journal:
             if not await self._outcome():
                 return False
         self._mark(None)
-        self._figures.commits.inc()
+        self._metrics.commits.inc()
         return True
 
     async def _outcome(self) -> bool:
@@ -149,7 +149,7 @@ class Journal:
 
     def _mark(self, error: Exception | None) -> None:
         if error is not None:
-            self._figures.failed_commits.inc()
+            self._metrics.failed_commits.inc()
             if self.healthy:
                 log.error("The store is unavailable", extra={"cause": str(error)})
         elif not self.healthy:
@@ -161,7 +161,7 @@ class Journal:
         for entry in entries:
             publications += entry.publications
         self.announce(publications)
-        self._figures.answered([entry.received for entry in entries if entry.received is not None])
+        self._metrics.answered([entry.received for entry in entries if entry.received is not None])
 
     def _drop(self, entries: Sequence[Entry]) -> None:
         self.failures += 1

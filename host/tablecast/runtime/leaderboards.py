@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from tablecast.core.ratings import Leader, leaderboard
-from tablecast.core.views import Publication
+from tablecast.core.records.ratings import Leader, leaderboard
+from tablecast.core.topics.views import Publication
 from tablecast.store.interface import Batch, Store, Unavailable
 
 

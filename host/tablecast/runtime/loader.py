@@ -4,12 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from tablecast.core import lobby, snapshot, upkeep
+from tablecast.core import snapshot
 from tablecast.core.model import HOUSE, Room
+from tablecast.core.rooms import lobby, upkeep
 from tablecast.core.snapshot import Snapshot, Unplayable
 from tablecast.core.world import Need, NeedHistory, NeedRoom, NeedSession
-from tablecast.errors import Problem
-from tablecast.games.messages import Refusal
+from tablecast.errors import UserError
+from tablecast.kit.messages import Refusal
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.journal import Entry, Journal
 from tablecast.store.interface import Batch, Store
@@ -35,7 +36,7 @@ class Loader:
                 await asyncio.sleep(0)  # a lease is renewed on this loop
             if not self._open(stored, resume):
                 if stored.code == HOUSE:
-                    raise Problem(
+                    raise UserError(
                         f"Cannot open the house table in {self._store.location}: {world.unplayable[HOUSE]}"
                     )
                 world.dormant.add(stored.code)

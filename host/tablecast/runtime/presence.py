@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from tablecast.core import upkeep
+from tablecast.core.rooms import upkeep
 from tablecast.core.world import World
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.journal import RETRY_SECONDS, Journal

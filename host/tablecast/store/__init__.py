@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tablecast.store.interface import Store
-from tablecast.store.sqlite import SqliteStore
+from tablecast.store.sqlite.store import SqliteStore
 
 DATABASE_FILE = "tablecast.db"
 LEASE_SECONDS = 5.0
@@ -13,6 +13,6 @@ def store_at(url: str | None, data: Path, lease_seconds: float = LEASE_SECONDS) 
     """The store that `--store` names, or else the SQLite file in the data folder. It is not yet open."""
     if url is None:
         return SqliteStore(data / DATABASE_FILE)
-    from tablecast.store.mongo import MongoStore  # pymongo is slow to import
+    from tablecast.store.mongo.store import MongoStore  # pymongo is slow to import
 
     return MongoStore(url, lease_seconds)

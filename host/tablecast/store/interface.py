@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 
 from tablecast.core.change import Change
 from tablecast.core.model import Receipt, Session
-from tablecast.core.ratings import Leader, Result
-from tablecast.core.records import GameEntry, LogEntry
+from tablecast.core.records.games import GameEntry, LogEntry
+from tablecast.core.records.ratings import Leader, Result
 from tablecast.core.snapshot import Snapshot
 
 
@@ -20,7 +20,7 @@ class OutcomeUnknown(Exception):
     """A commit may or may not have happened. `Store.outcome` will tell."""
 
 
-class Deposed(Exception):
+class LeaseLost(Exception):
     """Another host is, or may be, the active one. This one must commit and publish nothing more."""
 
 
@@ -69,7 +69,7 @@ class Store(ABC):
 
     @abstractmethod
     async def open(self) -> None:
-        """Creates or migrates the database. One that is unusable raises a Problem, and is left untouched."""
+        """Creates or migrates the database. An unusable one raises a UserError, and is left untouched."""
 
     @abstractmethod
     async def close(self) -> None:
@@ -86,22 +86,22 @@ class Store(ABC):
 
     @abstractmethod
     def reserve(self) -> None:
-        """Raises a Problem if another host has the store and this one could not stand by for it."""
+        """Raises a UserError if another host has the store and this one could not stand by for it."""
 
     @abstractmethod
     async def acquire(self) -> None:
         """Returns once this process is the only active host. It waits while another is."""
 
     async def release(self) -> None:  # noqa: B027
-        """Lets a standby take over, if there can be one. Then `check` raises Deposed until `acquire`."""
+        """Lets a standby take over, if there can be one. Then `check` raises LeaseLost until `acquire`."""
 
     @abstractmethod
     def check(self) -> None:
-        """Raises Deposed unless this host is still the active one. It does no I/O."""
+        """Raises LeaseLost unless this host is still the active one. It does no I/O."""
 
     @abstractmethod
     async def commit(self, batch: Batch) -> None:
-        """Writes all of the batch durably, or none. Raises Unavailable, OutcomeUnknown or Deposed."""
+        """Writes all of the batch durably, or none. Raises Unavailable, OutcomeUnknown or LeaseLost."""
 
     @abstractmethod
     async def outcome(self) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from tablecast.errors import Problem
+from tablecast.errors import UserError
 
 # Their rows: AccountRow, Session, Receipt, Snapshot, GameEntry with sorted players, LogEntry and Rating.
 KINDS = ("accounts", "sessions", "receipts", "rooms", "games", "moves", "ratings")
@@ -45,7 +45,7 @@ async def copy(source: Source, target: Target, advance: Callable[[str, int], Non
     for kind in KINDS:
         original, copied = await _digest(source, kind, advance), await _digest(target, kind, advance)
         if original != copied:
-            raise Problem(
+            raise UserError(
                 f"The copy's {kind} differ from those in {source.location}, so it was not finished. "
                 "Stop every host, standbys too, and run this again."
             )
@@ -64,11 +64,11 @@ async def _digest(store: Source, kind: str, advance: Callable[[str, int], None])
     return count, total
 
 
-def in_use(location: str) -> Problem:
-    return Problem(
+def in_use(location: str) -> UserError:
+    return UserError(
         f"A host is serving from {location}. Stop every host first, so that no move is left behind."
     )
 
 
-def not_empty(location: str) -> Problem:
-    return Problem(f"{location} is not empty. It was left untouched: give a new one.")
+def not_empty(location: str) -> UserError:
+    return UserError(f"{location} is not empty. It was left untouched: give a new one.")

@@ -13,8 +13,8 @@ from pathlib import Path
 from unittest import mock
 
 from tablecast.accounts import hash_secret
-from tablecast.store import sqlite_writer
-from tablecast.store.sqlite_file import MIGRATIONS
+from tablecast.store.sqlite import writer as sqlite_writer
+from tablecast.store.sqlite.file import MIGRATIONS
 from tests.reliability.local import hosting
 
 FOLDER = Path(__file__).parent

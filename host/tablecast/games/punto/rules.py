@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal, Self
 
-from tablecast.games.game import Game, Table
-from tablecast.games.messages import IllegalMove, Move
 from tablecast.games.punto.board import CARDS, CELLS, COLORS, LABELS, REACH, ROWS, Board, Cell, Line, bit
 from tablecast.games.punto.bot import best_cell
-from tablecast.games.rng import Rng
-from tablecast.games.seats import with_seat
+from tablecast.kit.game import Game, Table
+from tablecast.kit.messages import IllegalMove, Move
+from tablecast.kit.rng import Rng
+from tablecast.kit.seats import with_seat
 
 ROUNDS_TO_WIN = 2
 MOST_ROUNDS = 10

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tablecast.games.rng import Rng
+from tablecast.kit.rng import Rng
 
 RUNES = "abcd"
 HAND_SIZE = 3

@@ -7,8 +7,6 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from tablecast.games.game import Game, Table, Timer
-from tablecast.games.messages import IllegalMove, Move, Options, Refusal, Upper
 from tablecast.games.resnappt.bot import plan_turn
 from tablecast.games.resnappt.cards import (
     HAND_SIZE,
@@ -20,8 +18,10 @@ from tablecast.games.resnappt.cards import (
     snap_worth,
     worth,
 )
-from tablecast.games.rng import Rng
-from tablecast.games.seats import with_seat
+from tablecast.kit.game import Game, Table, Timer
+from tablecast.kit.messages import IllegalMove, Move, Options, Refusal, Upper
+from tablecast.kit.rng import Rng
+from tablecast.kit.seats import with_seat
 
 Pile = Literal["EFFECT", "SCORE"]
 

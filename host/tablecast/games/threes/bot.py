@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from tablecast.games.rng import Rng
 from tablecast.games.threes.cards import CARDS, DECK
 from tablecast.games.threes.melds import Arrangement, discards
+from tablecast.kit.rng import Rng
 
 _SAMPLES = 12  # draws from the deck that are tried out
 _LOOSE = 4  # each unmelded card keeps me from going out, however low it is

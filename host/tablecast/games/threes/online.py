@@ -8,14 +8,14 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from tablecast.games.game import Table
-from tablecast.games.messages import IllegalMove, Move, Options, Upper
-from tablecast.games.rng import Rng
-from tablecast.games.seats import with_seat
 from tablecast.games.threes.bot import pick_discard, takes_discard
 from tablecast.games.threes.cards import CARDS, DECK
 from tablecast.games.threes.melds import arrange, best_discard
 from tablecast.games.threes.sheet import ROUNDS, Round, SheetGame, cards_to_cut, hand_size
+from tablecast.kit.game import Table
+from tablecast.kit.messages import IllegalMove, Move, Options, Upper
+from tablecast.kit.rng import Rng
+from tablecast.kit.seats import with_seat
 
 MOST_TURNS = 30  # for each player in a round
 CUT_ODDS = 11

@@ -6,13 +6,13 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from tablecast.games.game import Table
-from tablecast.games.messages import Blank, IllegalMove, Message, Move, Refusal, Word
-from tablecast.games.seats import with_seat
 from tablecast.games.threes.cards import RANKS
 from tablecast.games.threes.melds import arrange
 from tablecast.games.threes.sheet import ROUNDS, Round, SheetGame, hand_size
 from tablecast.games.threes.typed import read_hand
+from tablecast.kit.game import Table
+from tablecast.kit.messages import Blank, IllegalMove, Message, Move, Refusal, Word
+from tablecast.kit.seats import with_seat
 
 _CARDS_HINT = 'should be a text such as "5H QS KD", or a list of cards'
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tablecast.games.game import Game
+from tablecast.kit.game import Game
 
 ROUNDS = 11
 CUT_BONUS = -20

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from tablecast.games.messages import IllegalMove, Refusal
 from tablecast.games.threes.cards import CARDS, DECK
+from tablecast.kit.messages import IllegalMove, Refusal
 
 _SIGNS = str.maketrans("♣♧♦♢♥♡❤♠♤", "CCDDHHHSS", "\ufe0e\ufe0f")  # phones add a variation selector
 _SEPARATORS = re.compile(r"""[\s,;:./|+&_\-–—·•、'"“”‘’()\[\]\u200b-\u200f\ufeff]*""")

@@ -1,0 +1,1 @@
+"""Reading a command, and choosing what handles it."""

@@ -1,0 +1,164 @@
+"""Reads a command's payload, and writes its reply."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import accumulate
+from typing import Annotated, Any
+
+import orjson
+from msgspec import Struct
+from pydantic import ConfigDict, Field
+
+from tablecast.core.commands.messages import RoomCode
+from tablecast.core.policy import Policy
+from tablecast.kit.messages import Blank, Message, Move, Refusal, unquoted
+from tablecast.kit.topics import to_json
+
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+_BRACKET = re.compile(r"[\[\]{}]")
+_CODE = re.compile(r"[A-Z0-9]{1,6}")
+_SHORT_MESSAGE = 64
+_MAX_ID = 64
+_MAX_SEQ = 2**53
+
+
+class Guards(Message):
+    model_config = ConfigDict(extra="ignore")
+
+    seq: Annotated[int | None, Blank] = Field(None, ge=0, lt=_MAX_SEQ)
+    room: RoomCode | None = None
+
+
+class Command(Struct, frozen=True):
+    name: str | None
+    id: bytes | None = None  # as JSON
+    message: bytes = b"{}"  # as JSON with its keys in order
+    seq: int | None = None
+    room: str | None = None
+    fault: Refusal | None = None  # why it is unreadable; the name and id are then what could be made out
+
+    def fingerprint(self) -> bytes:
+        return blake2b(orjson.dumps((self.name, self.seq, self.room)) + self.message, digest_size=8).digest()
+
+    def read(self, kind: type[Move]) -> Move:
+        return (_read_again if len(self.message) <= _SHORT_MESSAGE else _read)(kind, self.message)
+
+    def accepted(self, extras: Mapping[str, Any]) -> bytes:
+        return to_json(
+            {"id": orjson.Fragment(self.id or b"null"), "command": self.name, "ok": True, **extras}
+        )
+
+    def refused(self, refusal: Refusal) -> bytes:
+        error = {"code": refusal.code, "message": refusal.message}
+        return to_json(
+            {"id": orjson.Fragment(self.id or b"null"), "command": self.name, "ok": False, "error": error}
+        )
+
+
+def _read(kind: type[Move], message: bytes) -> Move:
+    return kind.read(orjson.loads(message), kind.command)
+
+
+# A game has few distinct moves, and they are immutable, so each is validated once.
+_read_again = lru_cache(maxsize=4096)(_read)
+
+
+def parse(payload: bytes, policy: Policy) -> Command:
+    """Never raises: an unreadable command has a `fault`."""
+    name = command_id = None
+    try:
+        text = _text(payload)
+        excess = _excess(payload, text, policy)
+        try:
+            fields = _fields(text)
+            name = _name(fields)
+            command_id = _id(fields, text)
+        except Refusal as refusal:
+            raise excess or refusal from None
+        if excess:  # only now, so that the reply has the id that the sender waits for
+            raise excess
+        if name is None:
+            raise Refusal("bad_message", 'A command needs "command", a word such as "READY".')
+        message = fields.get("message")
+        if not isinstance(message, dict):
+            if message not in (None, "", []):
+                raise Refusal("bad_message", f'{name}: "message" should be a JSON object.')
+            message = {}
+        seq, room = _guards(fields, name)
+    except Refusal as refusal:
+        return Command(name, command_id, fault=refusal)
+    return Command(name, command_id, to_json(message, orjson.OPT_SORT_KEYS), seq, room)
+
+
+def _guards(fields: dict[str, Any], name: str) -> tuple[int | None, str | None]:
+    seq, room = fields.get("seq"), fields.get("room")
+    plain_seq = seq is None or (type(seq) is int and 0 <= seq < _MAX_SEQ)
+    if plain_seq and (room is None or (type(room) is str and _CODE.fullmatch(room))):
+        return seq, room  # as programs send them
+    guards = Guards.read(fields, name)
+    return guards.seq, guards.room or None
+
+
+def _text(payload: bytes) -> str:
+    try:
+        return unquoted(payload.decode().removeprefix("\ufeff").rstrip("\0 \t\r\n"))
+    except UnicodeDecodeError as error:
+        raise Refusal("bad_json", f"A command must be UTF-8, and byte {error.start} is not.") from None
+
+
+def _excess(payload: bytes, text: str, policy: Policy) -> Refusal | None:
+    if len(payload) > policy.max_command_bytes:
+        limit = policy.max_command_bytes
+        return Refusal("too_large", f"The command has {len(payload)} bytes, and the limit is {limit}.")
+    if text.count("{") + text.count("[") > policy.max_command_depth:
+        steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_STRING.sub("", text)))
+        if max(accumulate(steps), default=0) > policy.max_command_depth:
+            return Refusal(
+                "too_large", f"The command nests deeper than the limit of {policy.max_command_depth} levels."
+            )
+    return None
+
+
+def _fields(text: str) -> dict[str, Any]:
+    if _WORD.fullmatch(text):
+        return {"command": text}
+    try:
+        fields = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        cause = f"{error.msg}, at character {error.pos}" if text else "it is empty"
+        raise Refusal("bad_json", f"The command is neither JSON nor a single word: {cause}.") from None
+    if not isinstance(fields, dict):
+        raise Refusal(
+            "bad_message", 'A command is a JSON object, such as {"command":"READY"}, or a single word.'
+        )
+    return fields
+
+
+def _name(fields: dict[str, Any]) -> str | None:
+    name = fields.get("command")
+    return (unquoted(name).upper()[:64] or None) if isinstance(name, str) else None
+
+
+def _id(fields: dict[str, Any], text: str) -> bytes | None:
+    value = fields.get("id")
+    if value is None or value == "":
+        return None
+    if isinstance(value, str) and len(value) <= _MAX_ID:
+        return to_json(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value) if abs(value) < 2**53 else _exact_id(text)
+    if type(value) is int and len(digits := str(value)) <= _MAX_ID:
+        return digits.encode()
+    raise Refusal("bad_message", f'"id" should be a string or an integer of at most {_MAX_ID} characters.')
+
+
+def _exact_id(text: str) -> object:
+    """orjson rounds an integer beyond 64 bits, such as a UUID's."""
+    try:
+        return json.loads(text)["id"]
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,1 @@
+"""What commands and time do to a room."""

@@ -1,0 +1,99 @@
+"""The decisions that no command asks for: time, presence, bots, and rooms that sleep and wake."""
+
+from msgspec.structs import replace
+
+from tablecast.core.change import Change, event
+from tablecast.core.model import HOUSE, Room
+from tablecast.core.policy import Policy, ms
+from tablecast.core.rooms import play, seating
+from tablecast.kit.messages import Move
+from tablecast.kit.steps import TimeOut, TimerEnded, awaited
+
+
+def next_due(room: Room, policy: Policy, now: int) -> int | None:
+    """When `tick` next has something to do, or a countdown something to show."""
+    times = [_expires_at(room, policy), room.starts_at]
+    if (match := room.running) is not None:
+        times += match.deadline, _deserted_until(room, policy)
+        if match.timer_ends is not None:
+            times.append(match.timer_ends - max(0, match.timer_ends - now - 1) // 1000 * 1000)
+    return min(filter(None, times), default=None)
+
+
+def tick(change: Change, room: Room) -> None:
+    """Does what is due in the room as it is now: a move that came first has taken its deadline away."""
+    policy, match = change.world.policy, room.running
+
+    def due(time: int | None) -> bool:
+        return time is not None and time <= change.now
+
+    if due(_expires_at(room, policy)):
+        change.rooms[room.code] = replace(room, dormant=True) if match else None
+    elif match is None:
+        if due(room.starts_at):
+            seating.settle(change, seating.start_quick(change, room))
+    elif due(_deserted_until(room, policy)):
+        seating.settle(change, play.end(change, room, match, "abandoned"))
+    elif due(match.timer_ends):
+        seating.settle(change, play.step(change, room, match, None, TimerEnded()))
+    elif due(match.deadline):
+        seats = awaited(match.position, len(match.players))
+        if not seats:
+            raise RuntimeError(f"{room.game} is not over, and waits for nobody.")
+        for seat in seats:
+            if room.running is not None and seat in awaited(room.running.position, len(match.players)):
+                room = play.step(change, room, room.running, seat, TimeOut())
+        seating.settle(change, room)
+
+
+def bot_move(change: Change, room: Room, seat: int, move: Move) -> None:
+    assert room.running is not None
+    seating.settle(change, play.step(change, room, room.running, seat, move))
+
+
+def presence(change: Change, session_id: str) -> None:
+    room = change.world.rooms.get(change.world.session(session_id).room or "")
+    if room is not None and (marked := seating.mark_presence(change, room, session_id)) is not room:
+        seating.settle(change, marked)
+
+
+def resumed(room: Room, policy: Policy, now: int) -> Room:
+    """A stored room with every wait at its full length: nobody could play while the host was down."""
+    return replace(
+        room,
+        match=room.match if room.running is None else play.with_full_time(room, room.running, now),
+        starts_at=room.starts_at and now + ms(policy.quick_start_seconds),
+        deserted_at=room.deserted_at and now,
+    )
+
+
+def resume(change: Change, room: Room) -> None:
+    """Gives a turn or a timer its full time again, as a restart would, once the store is back."""
+    if (match := room.running) is not None and (match.deadline or match.timer_ends):
+        change.edit(room, event("resumed"), match=play.with_full_time(room, match, change.now))
+
+
+def wake(change: Change, room: Room) -> None:
+    room = resumed(room, change.world.policy, change.now)
+    room = change.edit(room, event("woke"), dormant=False, active_at=change.now)
+    call_roll(change, room)
+
+
+def call_roll(change: Change, room: Room) -> None:
+    """Brings the presence of all who attend the room up to date."""
+    for player in [seat.player_id for seat in room.seats] + [each.player_id for each in room.spectators]:
+        room = seating.mark_presence(change, room, player)
+    if room.code in change.rooms:
+        seating.settle(change, room)
+
+
+def _expires_at(room: Room, policy: Policy) -> int | None:
+    if room.code == HOUSE:
+        return None
+    return room.active_at + ms(
+        policy.dormant_room_seconds if room.status == "playing" else policy.idle_room_seconds
+    )
+
+
+def _deserted_until(room: Room, policy: Policy) -> int | None:
+    return None if room.deserted_at is None else room.deserted_at + ms(policy.deserted_seconds)

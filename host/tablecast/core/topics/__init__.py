@@ -1,0 +1,1 @@
+"""The topics that show a room."""

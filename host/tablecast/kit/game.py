@@ -1,0 +1,157 @@
+"""The interface between a game's rules and the host."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+
+from tablecast.kit.messages import Message, Move, Options, Refusal
+from tablecast.kit.rng import Rng
+
+
+@dataclass(frozen=True)
+class Timer:
+    """A wait that the rules ask for. It runs on across a move only if the game then gives an equal one."""
+
+    seconds: float
+    countdown: str | None = None  # a public topic on which the host counts the seconds down
+    key: int = 0  # tells this wait from the next of the same length
+
+
+@dataclass(slots=True)
+class Table:
+    """What the host lends the rules for one step, and what they hand back beside the new position."""
+
+    players: Sequence[str]  # playerIDs, in seat order
+    names: Sequence[str]
+    options: Any  # an instance of the game's `options`
+    rng: Rng
+    events: list[dict[str, Any]] = field(default_factory=list)
+    reply: dict[str, Any] = field(default_factory=dict)  # more keys for the sender's reply
+
+    def tell(self, event: str, seat: int | None = None, /, **facts: Any) -> None:
+        """Adds to the room's `events`, which are public."""
+        who = {} if seat is None else {"playerID": self.players[seat]}
+        self.events.append({"type": event, **who, **facts})
+
+
+class Game(ABC):
+    """One position of a game, as a frozen dataclass whose fields survive JSON. A move makes a new one.
+
+    Whatever `public` and `private` do not list is hidden.
+    """
+
+    __slots__ = ()
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    commands: ClassVar[Sequence[type[Move]]]
+    min_players: ClassVar[int] = 2
+    max_players: ClassVar[int] = 2
+    options: ClassVar[type[Message]] = Options
+    lowest_wins: ClassVar[bool] = False
+    online: ClassVar[bool] = True  # False for a scorekeeper: no turns, bots or ratings
+    rules_version: ClassVar[int] = 1
+
+    @classmethod
+    @abstractmethod
+    def start(cls, table: Table) -> Self:
+        """The first position."""
+
+    @abstractmethod
+    def apply(self, seat: int, move: Any, table: Table) -> Self:
+        """The position after one of `commands`, or a Refusal. `admit` has let the move through."""
+
+    @abstractmethod
+    def moves(self, seat: int) -> Sequence[Move]:
+        """Every move that the seat may make now. The host does not ask once the game is over."""
+
+    @abstractmethod
+    def public(self, players: Sequence[str]) -> Mapping[str, object]:
+        """Topics under `rooms/{code}/`. A str is sent bare, None clears, and the rest is JSON."""
+
+    @abstractmethod
+    def scores(self) -> Sequence[int]:
+        """A score for each seat."""
+
+    @abstractmethod
+    def turn(self) -> int | None:
+        """The seat in turn, or None where seats do not take turns."""
+
+    @abstractmethod
+    def over(self) -> bool: ...
+
+    def private(self, seat: int) -> Mapping[str, object]:
+        """Topics under `sessions/{id}/`, which only that seat's player reads."""
+        return {}
+
+    def admit(self, seat: int, move: Move, table: Table) -> None:
+        """Refuses a move out of turn. Override it for a move that others may make, such as a snap."""
+        turn = self.turn()
+        if turn is not None and turn != seat:
+            raise Refusal("not_your_turn", f"It is {table.names[turn]}'s turn.")
+
+    def status(self, seat: int) -> str:
+        """The `status` topic of a seat that has a move."""
+        return "TURN"
+
+    def ranks(self) -> Sequence[int]:
+        """Each seat's rank from 1. A tie shares a rank, and the next is skipped."""
+        scores = [score if self.lowest_wins else -score for score in self.scores()]
+        return [1 + sum(other < score for other in scores) for score in scores]
+
+    def columns(self, seat: int) -> Mapping[str, object]:
+        """More keys for the seat's row of `scoreboard`."""
+        return {}
+
+    def rounds(self, seat: int) -> Sequence[int | None]:
+        """The seat's points in each round, for the score sheet."""
+        return ()
+
+    # Time
+
+    def default_move(self, seat: int, rng: Rng) -> Move:
+        """What a seat that has a move does when it runs out of time."""
+        return rng.choice(self.moves(seat))
+
+    def time_out(self, seat: int, table: Table) -> Self:
+        """The position after the seat has run out of time."""
+        return self.apply(seat, self.default_move(seat, table.rng), table)
+
+    def mid_turn(self) -> bool:
+        """Whether the last step left a turn unfinished, so that its deadline stands."""
+        return False
+
+    def timer(self) -> Timer | None:
+        """The wait that is running. No turn times out meanwhile."""
+        return None
+
+    def timer_ended(self, table: Table) -> Self:
+        raise NotImplementedError(f"{self.title} starts a timer but has no timer_ended.")
+
+    # Bots
+
+    def think(self, seat: int, rng: Rng, out_of_time: Callable[[], bool]) -> Move | None:
+        """A hard bot's move, from what the seat may see. None lets a running timer pass."""
+        return rng.choice(self.moves(seat))
+
+    def reshuffle(self, seat: int | None, rng: Rng) -> Self:
+        """This position with all that the seat (None: an observer) cannot see dealt anew, for the checks."""
+        return self
+
+    # Scorekeepers
+
+    def arrive(self, table: Table) -> Self:
+        """The position once the last of `table.players` has come late."""
+        raise Refusal("wrong_phase", "The game has begun.")
+
+    def retire(self, seat: int, table: Table) -> Self:
+        """The position once the owner has kicked the seat."""
+        return self
+
+    # Storage
+
+    @classmethod
+    def upgrade(cls, fields: dict[str, Any], rules_version: int) -> dict[str, Any]:
+        """Today's fields for a position that an earlier `rules_version` stored."""
+        return fields

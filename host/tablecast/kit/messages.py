@@ -1,0 +1,167 @@
+"""What players send, read as people type it, and how it is refused."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails
+
+from tablecast.kit.topics import to_json
+
+ErrorCode = Literal[
+    "bad_json",
+    "bad_message",
+    "unknown_command",
+    "unknown_game",
+    "no_such_room",
+    "wrong_key",
+    "room_full",
+    "not_in_room",
+    "not_seated",
+    "not_owner",
+    "too_few_players",
+    "wrong_phase",
+    "not_your_turn",
+    "illegal_move",
+    "stale",
+    "id_reused",
+    "too_large",
+    "rate_limited",
+    "server_full",
+    "unavailable",
+    "internal",
+]
+
+
+class Refusal(Exception):
+    """A command is refused and changes nothing. The player reads `message`."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+class IllegalMove(Refusal):
+    """A move breaks the rule that `message` states."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("illegal_move", message)
+
+
+def unquoted(text: str) -> str:
+    """A word without the spaces and quotes that shells and people leave around it."""
+    return text.strip().strip("\"'“”‘’").strip()
+
+
+def _upper(value: object) -> object:
+    return unquoted(value).upper() if isinstance(value, str) else value
+
+
+def _lower(value: object) -> object:
+    return unquoted(value).lower() if isinstance(value, str) else value
+
+
+def _text(value: object) -> object:
+    """A key or a room code of digits is easily sent as a number."""
+    if type(value) is int:
+        return str(value)
+    return value.strip() if isinstance(value, str) else value
+
+
+Blank = BeforeValidator(lambda value: None if value in ("", []) else value)  # a form's empty field
+Text = Annotated[str, BeforeValidator(_text)]
+Word = Annotated[Text, Field(max_length=64), AfterValidator(unquoted)]
+T = TypeVar("T")
+Upper = Annotated[T, BeforeValidator(_upper)]
+Lower = Annotated[T, BeforeValidator(_lower)]
+
+
+class Message(BaseModel):
+    """A JSON object with camelCase keys, of which unknown ones are refused by name."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        allow_inf_nan=False,
+    )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_flag_for_a_number(cls, value: object, info: ValidationInfo) -> object:
+        # pydantic would read `true` as 1, and play card 1.
+        if isinstance(value, bool) and info.field_name:
+            annotation = cls.model_fields[info.field_name].annotation
+            if bool not in (annotation, *get_args(annotation)):
+                raise ValueError(f"cannot be {str(value).lower()}")
+        return value
+
+    @cached_property
+    def plain(self) -> dict[str, Any]:
+        """Every field, as JSON has it."""
+        return self.model_dump(mode="json")
+
+    @classmethod
+    def read(cls, data: Mapping[str, Any], what: str) -> Self:
+        """Validates what a client sent, or refuses it as `bad_message`. `what` names it in the refusal."""
+        optional = [field.alias for field in cls.model_fields.values() if not field.is_required()]
+        given = {key: value for key, value in data.items() if value is not None or key not in optional}
+        try:
+            return cls.model_validate(given, by_name=False)
+        except ValidationError as error:
+            faults = "; ".join(cls._describe(fault) for fault in error.errors()[:3])
+            raise Refusal("bad_message", f"{what}: {faults}.") from None
+
+    @classmethod
+    def _describe(cls, fault: ErrorDetails) -> str:
+        key = ".".join(str(part)[:40] for part in fault["loc"])
+        if fault["type"] == "missing":
+            return f'"{key}" is missing'
+        if fault["type"] == "extra_forbidden":
+            known = ", ".join(field.alias or name for name, field in cls.model_fields.items())
+            return f'"{key}" is not a known key (it takes {known or "none"})'
+        reason = re.sub(r"^(Value error, |Input |String |List |Tuple )", "", fault["msg"]).rstrip(".")
+        return f'"{key}" {reason}' if key else reason
+
+
+class Move(Message):
+    """A command's message. The class names the command: `NextRound` is NEXT_ROUND."""
+
+    command: ClassVar[str]
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if "command" not in cls.__dict__:
+            cls.command = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).upper()
+
+    @cached_property
+    def wire(self) -> dict[str, Any]:
+        """The move as a client would send it."""
+        message = self.model_dump(mode="json", exclude_defaults=True)
+        return {"command": self.command, "message": message} if message else {"command": self.command}
+
+    @cached_property
+    def payload(self) -> bytes:
+        """`wire` as JSON. It is cached, so a game that lists the same Move objects again pays once."""
+        return to_json(self.wire)
+
+
+# What every online game takes. No docstring: it would be published in the schema of each game.
+class Options(Message):
+    turn_seconds: int = Field(0, ge=0, le=86_400, title="Seconds a turn", description="0 is no limit.")
+    bot_seconds: float = Field(1, ge=0, le=60, title="Seconds a bot waits")

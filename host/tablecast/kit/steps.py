@@ -1,0 +1,91 @@
+"""The one way from a position to the next, shared by the host, replays, the arena and the checks."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from tablecast.kit.game import Game, Table
+from tablecast.kit.messages import Message, Move, Refusal
+from tablecast.kit.rng import Rng
+
+
+class TimeOut(Move):
+    """The seat ran out of time."""
+
+
+class TimerEnded(Move):
+    """The game's timer ran out. It has no seat."""
+
+
+class Arrive(Move):
+    """The seat was added to a running scorekeeper."""
+
+
+class Retire(Move):
+    """The seat was kicked from a running scorekeeper."""
+
+
+# Only the host makes these. They stand in a record beside the players' moves.
+HOST_STEPS: Mapping[str, type[Move]] = {step.command: step for step in (TimeOut, TimerEnded, Arrive, Retire)}
+
+
+def table_for(
+    seed: bytes, step: int, players: Sequence[str], names: Sequence[str], options: Message
+) -> Table:
+    """Step 0 is the deal. Each step has its own random stream, so no generator state is stored."""
+    return Table(players, names, options, Rng(seed, str(step)))
+
+
+@cache
+def moves_of(rules: type[Game]) -> Mapping[str, type[Move]]:
+    return {move.command: move for move in rules.commands}
+
+
+def advance(game: Game, seat: int | None, move: Move, table: Table) -> Game:
+    if game.online and game.over():
+        raise Refusal("wrong_phase", "The game is over.")
+    if seat is None:
+        if type(move) is not TimerEnded or game.timer() is None:
+            raise Refusal("wrong_phase", "No timer is running.")
+        return game.timer_ended(table)
+    if type(move) is TimeOut:
+        if seat not in awaited(game, len(table.players)):
+            raise Refusal("wrong_phase", f"The game is not waiting for {table.names[seat]}.")
+        table.tell("timeout", seat)
+        return game.time_out(seat, table)
+    if type(move) is Arrive:
+        return game.arrive(table)
+    if type(move) is Retire:
+        return game.retire(seat, table)
+    game.admit(seat, move, table)
+    return game.apply(seat, move, table)
+
+
+def awaited(game: Game, seats: int) -> list[int]:
+    """The seats that a turn's deadline applies to."""
+    if game.timer() is not None:
+        return []
+    turn = game.turn()
+    return [turn] if turn is not None else [seat for seat in range(seats) if game.moves(seat)]
+
+
+def easy_move(game: Game, seat: int, rng: Rng) -> Move | None:
+    """Any listed move. While a timer runs, doing nothing is one of the choices."""
+    moves = game.moves(seat)
+    return rng.choice([*moves, None] if game.timer() is not None else moves)
+
+
+@cache
+def _adapter(rules: type[Game]) -> TypeAdapter[Game]:
+    return TypeAdapter(rules)
+
+
+def load_position(rules: type[Game], fields: dict[str, Any], rules_version: int) -> Game:
+    """The position that `orjson.dumps` wrote as `fields`."""
+    if rules_version > rules.rules_version:
+        raise ValueError(f"{rules.title} was stored under rules version {rules_version}, which is newer.")
+    if rules_version < rules.rules_version:
+        fields = rules.upgrade(fields, rules_version)
+    return _adapter(rules).validate_python(fields)

@@ -1,0 +1,1 @@
+"""The link to a broker in another process, such as Mosquitto."""

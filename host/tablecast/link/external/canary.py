@@ -1,0 +1,83 @@
+"""Finds out whether a broker keeps hands private, before any is trusted to it."""
+
+import asyncio
+import contextlib
+import secrets
+from dataclasses import replace
+
+from tablecast.errors import UserError
+from tablecast.link.external.address import BrokerAddress
+from tablecast.link.external.connection import Connection, LoginRefused
+from tablecast.store.interface import Unavailable
+
+_REMEDY = "`tablecast mosquitto-config` writes the right ones."
+_ECHO_SECONDS = 2
+_SPREAD_SECONDS = 0.05  # for a broker that delivers on other threads than it answers on
+
+
+def unowned_session(prefix: str) -> str:
+    """No client can log in with a dot in its id, so nobody may read below this topic."""
+    return f"{prefix}sessions/canary.{secrets.token_hex(8)}"
+
+
+async def check_privacy(host: Connection, address: BrokerAddress) -> bool:
+    """Raises a UserError if the broker is unsafe. Returns whether it lets observers connect."""
+    session = unowned_session(address.prefix)
+    hand, command = f"{session}/hand", f"{session}/command"
+    echo, forged, leaked = asyncio.Event(), asyncio.Event(), asyncio.Event()
+
+    def host_heard(topic: str, _payload: bytes, _retain: bool) -> None:
+        if topic in (hand, command):
+            (echo if topic == hand else forged).set()
+
+    async def stranger(*filters: str) -> Connection:
+        connection = await stack.enter_async_context(Connection(replace(address, username=None)))
+        connection.on_message = lambda topic, *_: leaked.set() if topic == hand else None
+        with contextlib.suppress(Unavailable):  # some brokers hang up on a filter that they forbid
+            await connection.subscribe(filters, retained=filters == (hand,))
+        return connection
+
+    async def settle(*connections: Connection) -> None:
+        await asyncio.sleep(_SPREAD_SECONDS)
+        for connection in connections:
+            with contextlib.suppress(Unavailable):
+                await connection.round_trip()
+
+    host.on_message = host_heard
+    await host.subscribe([hand, command], retained=False)
+    async with contextlib.AsyncExitStack() as stack:
+        # A broker that checks subscriptions and not deliveries may refuse one filter and grant another.
+        wide = {"#", f"{address.prefix}#", f"{address.prefix}sessions/#", f"{address.prefix}+/+/hand"}
+        try:
+            strangers = [await stranger(each) for each in wide]
+        except LoginRefused:
+            strangers = []
+        stack.callback(host.publish, [(hand, b"", True)])
+        host.publish([(hand, b'["canary"]', True)])
+        await host.round_trip()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(echo.wait(), _ECHO_SECONDS)
+        if strangers:
+            strangers.append(latecomer := await stranger(hand))
+            await settle(*strangers)
+            latecomer.publish([(command, b"HELLO", False)])
+            await settle(latecomer)
+    await host.round_trip()
+
+    broker = f"The broker at {address.location}"
+    if leaked.is_set():
+        raise UserError(
+            f"{broker} gave a private canary message to an anonymous subscriber, so it would show "
+            f"every hand. Refusing to serve until its access rules are mended: {_REMEDY}"
+        )
+    if forged.is_set():
+        raise UserError(
+            f"{broker} lets an anonymous client send commands in a player's name. "
+            f"Refusing to serve until its access rules are mended: {_REMEDY}"
+        )
+    if not echo.is_set():
+        raise UserError(
+            f"{broker} does not let this login write and read {address.prefix}sessions/#. "
+            f"Its access rules must be for the same --topic-prefix: {_REMEDY}"
+        )
+    return bool(strangers)

@@ -1,0 +1,265 @@
+"""One MQTT connection, by paho-mqtt, from CONNECT until it is lost. It never reconnects.
+
+The event loop drives paho in place of its thread, so nothing is written unless `guard` has just allowed it.
+"""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import socket
+import ssl
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeVar
+
+import paho.mqtt.client as mqtt
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+from paho.mqtt.subscribeoptions import SubscribeOptions
+
+from tablecast.core.topics.views import Publication
+from tablecast.link.external.address import BrokerAddress
+from tablecast.store.interface import LeaseLost, Unavailable
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 10.0  # of silence from the broker, while an answer is due
+_KEEPALIVE_SECONDS = 5
+_SLICE = 500  # packets read or written before the loop gets a turn
+_HEADER_BYTES = 8
+_CORK = getattr(socket, "TCP_CORK", None)
+
+log = logging.getLogger(__name__)
+
+
+class LoginRefused(Unavailable):
+    """The broker answered, and will not have this user."""
+
+
+class Connection:
+    """Every wait raises Unavailable if the connection ends first."""
+
+    def __init__(
+        self,
+        address: BrokerAddress,
+        *,
+        client_id: str | None = None,
+        will: Publication | None = None,
+        guard: Callable[[], None] = lambda: None,
+        version5: bool = True,
+    ) -> None:
+        self.on_message: Callable[[str, bytes, bool], None] = lambda topic, payload, retain: None
+        self._address, self._guard, self._version5 = address, guard, version5
+        self._loop = asyncio.get_running_loop()
+        self._ended: asyncio.Future[str] = self._loop.create_future()
+        self._accepted: asyncio.Future[ReasonCode] = self._loop.create_future()
+        self._answers: dict[int, asyncio.Future[list[ReasonCode]]] = {}
+        self._unsent: deque[Publication] = deque()
+        self._socket: socket.socket | None = None
+        self._descriptor = -1
+        self._awaits_room = False
+        self._heard = 0
+        self.max_packet_bytes = 2**28  # a broker tells its own only in version 5
+
+        self._paho = paho = mqtt.Client(
+            CallbackAPIVersion.VERSION2,
+            client_id or f"tablecast{secrets.token_hex(7)}",
+            protocol=mqtt.MQTTv5 if version5 else mqtt.MQTTv311,
+            reconnect_on_failure=False,
+        )
+        paho.connect_timeout = 3
+        if tls := address.tls():
+            paho.tls_set_context(tls)
+        if address.username is not None:
+            paho.username_pw_set(address.username, address.password)
+        if will is not None:
+            paho.will_set(will[0], will[1], retain=will[2])
+        paho.on_socket_register_write = lambda *_: (
+            None
+        )  # with this set, paho queues and never writes by itself
+        paho.on_connect = lambda _c, _u, _flags, reason, properties: self._connected(reason, properties)
+        paho.on_disconnect = lambda _c, _u, flags, reason, _p: self.abort(
+            f"the broker said: {reason}" if flags.is_disconnect_packet_from_server else "the connection ended"
+        )
+        paho.on_socket_close = lambda *_: self._unwatch()
+        paho.on_subscribe = paho.on_unsubscribe = lambda _c, _u, mid, codes, _p: self._answered(mid, codes)
+        paho.on_message = lambda _c, _u, message: self._received(message)
+
+    async def __aenter__(self) -> Self:
+        return await self.open()
+
+    async def __aexit__(self, *_: object) -> None:
+        self.leave()
+
+    @property
+    def alive(self) -> bool:
+        return self._socket is not None
+
+    async def open(self) -> Self:
+        try:
+            await asyncio.to_thread(
+                self._paho.connect, self._address.host, self._address.port, _KEEPALIVE_SECONDS
+            )
+        except OSError as error:
+            if isinstance(error, ssl.SSLCertVerificationError):
+                raise LoginRefused(f"its certificate is not trusted ({error.verify_message})") from error
+            raise Unavailable(error.strerror or str(error)) from error
+        connected = self._paho.socket()
+        assert isinstance(connected, socket.socket)
+        connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        self._socket, self._descriptor = connected, connected.fileno()
+        try:
+            self._loop.add_reader(self._descriptor, self._read)
+            self._tick()
+            if (reason := await self.wait(self._accepted)).is_failure:
+                busy = reason in ("Server unavailable", "Server busy")
+                raise (Unavailable if busy else LoginRefused)(f"it refuses the login ({reason})")
+        except BaseException:
+            self.abort("it was not opened")
+            raise
+        return self
+
+    def publish(self, publications: Iterable[Publication]) -> None:
+        """At QoS 0, in order."""
+        if self.alive:
+            self._unsent.extend(publications)
+            if not self._awaits_room:
+                self._write()
+
+    async def subscribe(self, filters: Iterable[str], *, retained: bool = True) -> bool:
+        """Whether all were granted. Only version 5 can do without the retained messages."""
+        options: Any = SubscribeOptions(retainHandling=0 if retained else 2) if self._version5 else 0
+        codes = await self._ask(self._paho.subscribe([(each, options) for each in filters])[1])
+        return not any(code.is_failure for code in codes)
+
+    async def unsubscribe(self, filters: Iterable[str]) -> None:
+        await self._ask(self._paho.unsubscribe(list(filters))[1])
+
+    async def round_trip(self) -> None:
+        """Returns once the broker has read all that was published before."""
+        while self._unsent and self.alive:  # noqa: ASYNC110 - rare and short, so not worth an event
+            await asyncio.sleep(0.01)
+        await self.unsubscribe([f"{self._address.prefix}hosts"])
+
+    async def wait(self, future: asyncio.Future[T]) -> T:
+        """For as long as messages keep coming."""
+        awaited: list[asyncio.Future[Any]] = [future, self._ended]
+        while not future.done():
+            if self._ended.done():
+                raise Unavailable(self._ended.result())
+            heard = self._heard
+            done, _ = await asyncio.wait(awaited, timeout=PATIENCE_SECONDS, return_when="FIRST_COMPLETED")
+            if not done and heard == self._heard:
+                self.abort("it does not answer")
+        return future.result()
+
+    async def ended(self) -> str:
+        """Returns the cause."""
+        return await asyncio.shield(self._ended)
+
+    def leave(self) -> None:
+        """Says goodbye, so that the Will is dropped."""
+        if self.alive:
+            self._paho.disconnect()
+            self._write()
+        self.abort("it was closed")
+
+    def abort(self, cause: str) -> None:
+        """Nothing that is unsent will be sent."""
+        connected = self._socket
+        self._unwatch()
+        self._unsent.clear()
+        if connected is not None:
+            connected.close()
+        if not self._ended.done():
+            self._ended.set_result(cause)
+
+    def _unwatch(self) -> None:
+        if self._socket is not None:
+            self._socket = None
+            self._loop.remove_reader(self._descriptor)
+            self._loop.remove_writer(self._descriptor)
+
+    async def _ask(self, mid: int | None) -> list[ReasonCode]:
+        key = mid or 0
+        answer: asyncio.Future[list[ReasonCode]] = self._loop.create_future()
+        self._answers[key] = answer
+        try:
+            self._write()
+            return await self.wait(answer)
+        finally:
+            self._answers.pop(key, None)
+
+    def _tick(self) -> None:
+        if self.alive:
+            self._paho.loop_misc()
+            self._write()
+            self._loop.call_later(1, self._tick)
+
+    def _read(self) -> None:
+        for _ in range(_SLICE):
+            heard = self._heard
+            try:
+                if self.alive:
+                    self._paho.loop_read()
+            except Exception:  # paho's parser raises all kinds
+                self.abort("it sent something that is not MQTT")
+            if heard == self._heard:
+                break
+        if isinstance(self._socket, ssl.SSLSocket) and self._socket.pending():  # the loop cannot see these
+            self._loop.call_soon(self._read)
+        if self._paho.want_write() and not self._awaits_room:
+            self._write()
+
+    def _write(self) -> None:
+        if not self.alive:
+            return
+        if not self._paho.want_write():
+            for _ in range(min(_SLICE, len(self._unsent))):
+                self._queue(*self._unsent.popleft())
+        try:
+            self._guard()
+        except LeaseLost:
+            self.abort("this host is deposed")
+            return
+        self._cork(True)  # paho sends each packet by itself
+        self._paho.loop_write()
+        self._cork(False)
+        more = bool(self._unsent) or self._paho.want_write()
+        if self.alive and more != self._awaits_room:
+            self._awaits_room = more
+            if more:
+                self._loop.add_writer(self._descriptor, self._write)
+            else:
+                self._loop.remove_writer(self._descriptor)
+
+    def _queue(self, topic: str, payload: bytes, retain: bool) -> None:
+        try:
+            # The broker would end the connection for this, at every resync.
+            if len(payload) + len(topic.encode()) + _HEADER_BYTES > self.max_packet_bytes:
+                raise ValueError(f"the broker's limit for a packet is {self.max_packet_bytes} bytes")
+            self._paho.publish(topic, payload, retain=retain)
+        except ValueError as error:
+            log.error("A topic cannot be published", extra={"topic": topic, "cause": str(error)})
+
+    def _cork(self, on: bool) -> None:
+        if _CORK is not None and self._socket is not None:
+            with contextlib.suppress(OSError):
+                self._socket.setsockopt(socket.IPPROTO_TCP, _CORK, on)
+
+    def _connected(self, reason: ReasonCode, properties: object) -> None:
+        self.max_packet_bytes = getattr(properties, "MaximumPacketSize", self.max_packet_bytes)
+        if not self._accepted.done():
+            self._accepted.set_result(reason)
+
+    def _answered(self, mid: int, codes: list[ReasonCode]) -> None:
+        if answer := self._answers.pop(mid, None):
+            answer.set_result(codes)
+
+    def _received(self, message: mqtt.MQTTMessage) -> None:
+        self._heard += 1
+        try:
+            self.on_message(message.topic, bytes(message.payload), message.retain)
+        except Exception:  # through paho, it would leave the packet half read
+            log.exception("A message could not be handled")
