@@ -15,6 +15,11 @@ class Result(NamedTuple):
     game: str
     ranks: Mapping[str, int]  # by playerID; lower is better
 
+    @property
+    def players(self) -> list[str]:
+        """Whose ratings `rate` needs."""
+        return [*self.ranks]
+
 
 class Rating(NamedTuple):
     game: str
