@@ -12,6 +12,7 @@ from typing import Any
 
 from aiohttp import web
 
+from tablecast import clock
 from tablecast.accounts import Accounts
 from tablecast.core.policy import PROTOCOL
 from tablecast.errors import UserError, cannot_listen
@@ -65,6 +66,7 @@ class Server:
             "mqttPort": self.link.port if isinstance(self.link, EmbeddedLink) else None,
             "register": False,
             "address": next(iter(self.lan_urls()), None),
+            "now": clock.now(),
         }
         if not isinstance(self.link, ExternalLink):
             return config

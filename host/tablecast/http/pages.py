@@ -1,4 +1,4 @@
-"""Serves the browser client: one page, its static files, and QR codes."""
+"""Serves the browser client: its pages, their static files, and QR codes."""
 
 import asyncio
 import gzip
@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import PurePosixPath
@@ -65,13 +66,13 @@ def add_pages(app: web.Application, *, websocket: str | None = None) -> None:
     sources = dict(_walk(files("tablecast_clients") / "web"))
     # The address of every file changes with any of them, so a browser never mixes two releases.
     release = _digest(b"".join(name.encode() + body for name, body in sources.items()))
-    sheets = [sources.pop(name) for name in list(sources) if name.endswith(".css")]
-    sources["styles.css"] = b"\n".join(sheets)
-    index = _File.of("index.html", _index(sources.pop("index.html").decode(), release, list(sources)))
+    # A folder with an index.html is a page of its own, such as admin/. The others do not load its files.
+    folders = [name.removesuffix("index.html") for name in sources if name.endswith("/index.html")]
+    indexes = {folder: _bundle(sources, folder, folders, release) for folder in [*folders, ""]}
     static = {name: _File.of(name, body) for name, body in sources.items()}
     drawing = asyncio.Lock()
 
-    async def page(request: web.Request) -> web.Response:
+    async def page(index: _File, request: web.Request) -> web.Response:
         headers = {
             "Cache-Control": _REVALIDATE,
             "Content-Security-Policy": _policy(request, websocket),
@@ -93,7 +94,9 @@ def add_pages(app: web.Application, *, websocket: str | None = None) -> None:
         return web.Response(body=svg, content_type="image/svg+xml", headers={"Cache-Control": "no-store"})
 
     for path in ("/", "/r/{code}", "/tv", "/tv/{code}"):
-        app.router.add_get(path, page)
+        app.router.add_get(path, partial(page, indexes[""]))
+    for folder in folders:
+        app.router.add_get("/" + folder.removesuffix("/"), partial(page, indexes[folder]))
     app.router.add_get("/static/{release}/{name:.+}", static_file)
     app.router.add_post("/api/qr", qr_code)
 
@@ -110,11 +113,17 @@ def _digest(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()[:12]
 
 
-def _index(html: str, release: str, names: list[str]) -> bytes:
-    """Name every module in the page, so that they load side by side."""
+def _bundle(sources: dict[str, bytes], folder: str, folders: list[str], release: str) -> _File:
+    """Joins a page's style sheets into its styles.css, and returns its HTML."""
+    others = tuple(other for other in folders if other != folder)
+    names = [name for name in sources if name.startswith(folder) and not name.startswith(others)]
+    sources[f"{folder}styles.css"] = b"\n".join(
+        [sources.pop(name) for name in names if name.endswith(".css")]
+    )
+    # The page names every module, so that they load side by side.
     links = [f'<link rel="modulepreload" href="/static/{name}">\n' for name in names if name.endswith(".js")]
-    html = html.replace("</head>", "".join(links) + "</head>")
-    return html.replace('"/static/', f'"/static/{release}/').encode()
+    html = sources.pop(f"{folder}index.html").decode().replace("</head>", "".join(links) + "</head>")
+    return _File.of("index.html", html.replace('"/static/', f'"/static/{release}/').encode())
 
 
 def _policy(request: web.Request, websocket: str | None) -> str:
