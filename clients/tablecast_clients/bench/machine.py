@@ -9,7 +9,6 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -18,11 +17,58 @@ _SPARE_FILES = 256
 _START_SECONDS = 60
 
 
-@dataclass(frozen=True)
 class OwnServer:
-    address: str
-    pid: int
-    filesystem: str | None
+    """`tablecast serve` on free loopback ports, with its data and log in `folder`."""
+
+    def __init__(self, flags: Sequence[str], folder: Path) -> None:
+        mqtt_port, http_port = _free_ports()
+        self.address = f"http://127.0.0.1:{http_port}"
+        self.filesystem = _filesystem(folder)
+        self._log = folder / "server.log"
+        self._command = [sys.executable, "-m", "tablecast", "serve", "--data", str(folder / "data")]
+        self._command += ["--mqtt-port", str(mqtt_port), "--http-port", str(http_port)]
+        self._command += ["--command-rate", "0", *flags]
+        self._launch()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def await_health(self) -> None:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        deadline = time.monotonic() + _START_SECONDS
+        while self._process.poll() is None and time.monotonic() < deadline:
+            try:
+                opener.open(f"{self.address}/healthz", timeout=5).close()
+            except OSError:
+                time.sleep(0.05)
+            else:
+                return
+        said = [line for line in self._log.read_text(errors="replace").splitlines() if line.strip()]
+        reason = said[-1].removeprefix("tablecast: ") if said else "it is silent."
+        raise ChildProcessError(f"The server did not start: {reason}")
+
+    def restart(self) -> int:
+        """Kills the server, and returns the pid of a new one once that serves on the same ports and data."""
+        self._process.kill()
+        self._process.wait()
+        self._launch()
+        self.await_health()
+        return self.pid
+
+    def stop(self) -> None:
+        self._process.terminate()
+        try:
+            self._process.wait(15)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _launch(self) -> None:
+        # The operator's variables may name the store or broker of a host that people are playing on.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("TABLECAST_")}
+        with self._log.open("wb") as output:
+            self._process = subprocess.Popen(self._command, env=environment, stdout=output, stderr=output)
 
 
 def allow_connections(count: int) -> None:
@@ -42,51 +88,22 @@ def allow_connections(count: int) -> None:
 
 @contextlib.contextmanager
 def own_server(flags: Sequence[str], parent: Path | None = None) -> Iterator[OwnServer]:
-    """Runs `tablecast serve` on free loopback ports, with its data in a temporary folder under `parent`."""
+    """Runs a server whose data is in a temporary folder under `parent`."""
     # Not the system's temporary folder, which is often in memory, where a commit costs nothing.
     parent = parent or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parent.mkdir(parents=True, exist_ok=True)
-    mqtt_port, http_port = _free_ports()
-    address = f"http://127.0.0.1:{http_port}"
-    # The operator's variables may name the store or broker of a host that people are playing on.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("TABLECAST_")}
-    with tempfile.TemporaryDirectory(prefix="tablecast-bench-", dir=parent) as name:
-        folder = Path(name).resolve()
-        command = [sys.executable, "-m", "tablecast", "serve", "--data", str(folder / "data")]
-        command += ["--mqtt-port", str(mqtt_port), "--http-port", str(http_port), "--command-rate", "0"]
-        log = folder / "server.log"
-        with log.open("wb") as output:
-            process = subprocess.Popen([*command, *flags], env=environment, stdout=output, stderr=output)
+    with tempfile.TemporaryDirectory(prefix="tablecast-bench-", dir=parent) as folder:
+        server = OwnServer(flags, Path(folder).resolve())
         try:
-            _await_health(process, address, log)
-            yield OwnServer(address, process.pid, _filesystem(folder))
+            server.await_health()
+            yield server
         finally:
-            process.terminate()
-            try:
-                process.wait(15)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
+            server.stop()
 
 
 def _free_ports() -> tuple[int, int]:
     with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
         return first.getsockname()[1], second.getsockname()[1]
-
-
-def _await_health(process: subprocess.Popen[bytes], address: str, log: Path) -> None:
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    deadline = time.monotonic() + _START_SECONDS
-    while process.poll() is None and time.monotonic() < deadline:
-        try:
-            opener.open(f"{address}/healthz", timeout=5).close()
-        except OSError:
-            time.sleep(0.05)
-        else:
-            return
-    said = [line for line in log.read_text(errors="replace").splitlines() if line.strip()]
-    reason = said[-1].removeprefix("tablecast: ") if said else "it is silent."
-    raise ChildProcessError(f"The server did not start: {reason}")
 
 
 def _filesystem(folder: Path) -> str | None:

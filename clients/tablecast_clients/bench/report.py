@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from tablecast_clients.bench.measure import Progress
+from tablecast_clients.bench.run import Progress
 
 # A row shows only if all its figures were measured.
 _ROWS = {
@@ -26,6 +26,25 @@ _ROWS = {
     "Measured": "{moves:,} moves",
     "Games ended": "{games:,}",
     "Stalled rooms": "{stalledRooms:,}",
+    "Server CPU for the crowd": "{crowdCpuSeconds:.2f} s: JOIN {joinCpuSeconds:.2f}, "
+    "HELLO {helloCpuSeconds:.2f}, LEAVE {leaveCpuSeconds:.2f}",
+    "Longest wait in another room": "{longestWaitElsewhereMs:,.0f} ms",
+    "CPU a move, no spectators": "{moveAloneCpuMs:,.2f} ms",
+    "With spectators, delivery aside": "{moveUndeliveredCpuMs:,.2f} ms",
+    "With spectators and delivery": "{moveWatchedCpuMs:,.2f} ms",
+    "From the kill to /healthz": "{startSeconds:.1f} s",
+    "Subscribed within 5 s of that": "{subscribedIn5s:,} of {connections:,}",
+    "Subscribed after": "{subscribedP50Seconds:.1f} s at the median, {subscribedLastSeconds:.1f} s the last",
+    "Last HELLO answered after": "{answeredLastSeconds:.1f} s",
+    "Server CPU for the return": "{returnCpuSeconds:.1f} s",
+    "The lobby page": "{lobbyBytes:,} bytes, then {lobbyBytesPerSecond:,.0f} a second",
+    "All of rooms/+": "{allRoomsBytes:,} bytes, then {allRoomsBytesPerSecond:,.0f} a second",
+}
+_TITLES = {
+    "play": "{game}, {rooms:,} × {players} players, {speed}",
+    "crowd": "{game}, {players} players and {spectators:,} spectators",
+    "restart": "{game}, {rooms:,} × {players} players return",
+    "lobby": "{game}, {rooms:,} rooms",
 }
 
 
@@ -54,10 +73,10 @@ def show(figures: dict[str, Any]) -> None:
     for label, pattern in _ROWS.items():
         with contextlib.suppress(KeyError):
             table.add_row(label, Text(pattern.format_map(known), "bold"))
-    pace = "{pace:g} moves a second a room" if figures["pace"] else "saturated"
-    title = "{game}, {rooms:,} × {players} players, " + pace + ", {connections:,} {transport} connections"
+    speed = f"{figures['pace']:g} moves a second a room" if figures["pace"] else "saturated"
+    title = _TITLES[figures["load"]] + ", {connections:,} {transport} connections"
     console = Console(highlight=False, markup=False)
-    console.print(title.format_map(figures), table)
+    console.print(title.format(**figures, speed=speed), table)
     for warning in _warnings(figures):
         console.print(warning, style="yellow")
 
@@ -65,20 +84,21 @@ def show(figures: dict[str, Any]) -> None:
 def faults(figures: dict[str, Any]) -> list[str]:
     """What makes a run's figures worthless."""
     counts = {
-        "rooms stalled": figures["stalledRooms"],
+        "rooms stalled": figures.get("stalledRooms"),
+        "players lost their room": figures.get("lostSeats"),
         "connections were dropped": figures["droppedConnections"],
         "moves missed an observer": figures.get("missedMoves"),
     }
     found = [f"{count:,} {what}" for what, count in counts.items() if count]
-    return found if figures["moves"] else [*found, "no move was made"]
+    return [*found, "no move was made"] if figures.get("moves") == 0 else found
 
 
 def _warnings(figures: dict[str, Any]) -> Iterator[str]:
     for code, count in figures["refused"].items():
         yield f"The host refused {count:,} commands as {code}."
-    if figures["generatorCores"] > 0.9:
+    if figures.get("generatorCores", 0) > 0.9:
         yield "The generator used a whole core, so it may have been the limit."
     if figures.get("filesystem") in ("tmpfs", "ramfs"):
         yield "The data was in memory, not on a disk. Choose another folder with --data-in."
-    if figures["serverCores"] is None:
+    if any(name in figures and figures[name] is None for name in ("serverCores", "crowdCpuSeconds")):
         yield "Give --pid for the server's CPU and memory."

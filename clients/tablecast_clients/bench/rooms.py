@@ -4,6 +4,7 @@ import asyncio
 import random
 import secrets
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
@@ -14,6 +15,7 @@ from tablecast_clients.address import Endpoint
 from tablecast_clients.bench.wire import Connection, Traffic, packet, string
 
 _RETRY_SECONDS = 0.1
+_EVERY_PAGE = ("hosts/+", "games/#")
 
 
 @dataclass
@@ -23,36 +25,50 @@ class Load:
     endpoint: Endpoint
     pace: float
     running: bool = False
+    closing: bool = False
     games: int = 0
     latencies: list[float] = field(default_factory=list)  # one for each move made
     refusals: Counter[str] = field(default_factory=Counter)
     traffic: Traffic = field(default_factory=Traffic)
+    members: list["Member"] = field(default_factory=list)
     connections: list[Connection] = field(default_factory=list)
 
-    def connection(self) -> Connection:
-        self.connections.append(Connection(self.endpoint, self.traffic))
+    def connection(self, traffic: Traffic | None = None) -> Connection:
+        self.connections.append(Connection(self.endpoint, traffic or self.traffic))
         return self.connections[-1]
 
+    def disconnect(self) -> None:
+        while self.connections:
+            self.connections.pop().close()
 
-class Player:
-    def __init__(self, room: "Room") -> None:
-        self.room = room
-        self.session = f"bench-{secrets.token_hex(4)}{len(room.load.connections):x}"
-        self.connection = room.load.connection()
-        self._topic = string(f"{room.load.endpoint.prefix}sessions/{self.session}/command")
+
+class Member:
+    """A session, which sends commands over a connection of its own."""
+
+    connection: Connection
+
+    def __init__(self, load: Load, traffic: Traffic | None = None) -> None:
+        self.load, self._traffic = load, traffic
+        self.session, self._secret = (
+            f"bench-{secrets.token_hex(4)}{len(load.members):x}",
+            secrets.token_hex(16),
+        )
+        self.attending = False
+        self._mine = f"sessions/{self.session}"
+        self._topic = string(f"{load.endpoint.prefix}{self._mine}/command")
         self._sent = 0
         self._last = b""
-        self._reply: asyncio.Future[bytes] | None = None
+        self._asked: dict[int, asyncio.Future[Any]] = {}
+        load.members.append(self)
 
     async def open(self) -> None:
-        endpoint, secret, mine = self.room.load.endpoint, secrets.token_hex(16), f"sessions/{self.session}"
-        if endpoint.sessions_url:
-            await asyncio.to_thread(endpoint.register, self.session, secret)
-        self.connection.listen(f"{mine}/moves", self._offered)
-        self.connection.listen(f"{mine}/status", self._told)
-        self.connection.listen(f"{mine}/reply", self._answered)
-        await self.connection.open(self.session, secret)
-        await self.connection.subscribe(f"{mine}/#")
+        await self._connect()
+        await self.connection.subscribe(f"{self._mine}/#")
+
+    async def open_page(self, *patterns: str) -> None:
+        """Subscribes to what every page of the browser client does, and waits for the retained state."""
+        await self._connect()
+        await self.connection.catch_up(*_EVERY_PAGE, f"{self._mine}/#", *patterns)
 
     def send(self, command: dict[str, Any]) -> None:
         self._sent += 1
@@ -61,33 +77,61 @@ class Player:
         self.connection.send(self._last)
 
     async def ask(self, command: str, **message: object) -> Any:
-        self._reply = asyncio.get_running_loop().create_future()
         self.send({"command": command, "message": message})
-        reply = orjson.loads(await self._reply)
+        self._asked[self._sent] = answer = asyncio.get_running_loop().create_future()
+        reply = await answer
         if not reply["ok"]:
             raise ConnectionError(f"The host refused {command}: {reply['error']['message']}")
+        self.attending = command != "LEAVE" and bool(reply.get("room"))
         return reply
+
+    def _handlers(self) -> dict[str, Callable[[bytes], None]]:
+        return {"reply": self._answered}
+
+    async def _connect(self) -> None:
+        endpoint = self.load.endpoint
+        if endpoint.sessions_url:
+            await asyncio.to_thread(endpoint.register, self.session, self._secret)
+        self.connection = self.load.connection(self._traffic)
+        for name, handler in self._handlers().items():
+            self.connection.listen(f"{self._mine}/{name}", handler)
+        await self.connection.open(self.session, self._secret)
+
+    def _answered(self, payload: bytes) -> None:
+        if not self._asked and b'"ok":true' in payload:
+            return
+        reply = orjson.loads(payload)
+        if answer := self._asked.pop(reply["id"], None):
+            if not answer.done():
+                answer.set_result(reply)
+        elif not reply["ok"]:
+            code = reply["error"]["code"]
+            self.load.refusals[code] += 1
+            if code in ("rate_limited", "unavailable"):
+                asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.connection.send, self._last)
+
+
+class Player(Member):
+    def __init__(self, room: "Room") -> None:
+        super().__init__(room.load)
+        self.room = room
+
+    def _handlers(self) -> dict[str, Callable[[bytes], None]]:
+        return {**super()._handlers(), "moves": self._offered, "status": self._told}
 
     def _offered(self, payload: bytes) -> None:
         if payload and (offer := orjson.loads(payload))["moves"]:
             self.room.offer(self, offer)
 
     def _told(self, status: bytes) -> None:
-        if status == b"OVER":
+        if status == self.room.after_the_game:
             self.room.finish(self)
-
-    def _answered(self, payload: bytes) -> None:
-        if self._reply and not self._reply.done():
-            self._reply.set_result(payload)
-        elif b'"ok":true' not in payload:
-            code = orjson.loads(payload)["error"]["code"]
-            self.room.load.refusals[code] += 1
-            if code in ("rate_limited", "unavailable"):
-                asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.connection.send, self._last)
 
 
 class Room:
     """Has one move in flight. It counts when a player is offered the next, or is told OVER."""
+
+    after_the_game = b"OVER"
 
     def __init__(self, load: Load, players: int) -> None:
         self.load = load
@@ -97,7 +141,7 @@ class Room:
         self.waiting_since: float | None = None  # for the host, since this room's last move
         self._in_flight = False
         self._seq = -1
-        self._next: tuple[Player, list[dict[str, Any]]] | None = None
+        self._next: tuple[Player, dict[str, Any]] | None = None
         self._due = 0.0
 
     async def open(self, game: str) -> None:
@@ -116,12 +160,17 @@ class Room:
         if self._next:
             self._schedule()
 
+    async def rest(self) -> None:
+        """Returns once no move is in flight."""
+        while self._in_flight:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
     def offer(self, player: Player, offer: dict[str, Any]) -> None:
         # Where several may move, as at a snap, the first to hear of it does.
         if offer["seq"] > self._seq:
             self._landed()
             scheduled = self._next is not None
-            self._seq, self._next = offer["seq"], (player, offer["moves"])
+            self._seq, self._next = offer["seq"], (player, offer)
             if self.load.running and not scheduled:
                 self._schedule()
 
@@ -130,7 +179,7 @@ class Room:
             self.load.games += 1
         self._landed()
         self._next = None
-        if self.load.running:
+        if not self.load.closing:
             player.send({"command": "READY"})
 
     def _landed(self) -> None:
@@ -149,13 +198,26 @@ class Room:
     def _move(self) -> None:
         if not (self.load.running and self._next):
             return
-        (player, moves), self._next = self._next, None
-        move = random.choice(moves)
-        move["seq"] = self._seq
+        (player, offer), self._next = self._next, None
+        move = random.choice(offer["moves"])
+        move |= {"offer": offer["offer"], "room": self.code} if "offer" in offer else {"seq": self._seq}
         self._in_flight, self.waiting_since = True, perf_counter()
         if self.audience:
             self.audience.moves.append((self._seq + 1, self.waiting_since))
         player.send(move)
+
+
+class HouseTable(Room):
+    """READY seats its players, and makes them spectators again when a game ends."""
+
+    after_the_game = b"WATCH"
+
+    async def open(self, game: str) -> None:
+        self.code = "HOUSE"
+        for player in self.players:
+            await player.open()
+            await player.connection.subscribe("rooms/HOUSE/#")
+        await asyncio.gather(*(player.ask("READY") for player in self.players))
 
 
 class Audience:

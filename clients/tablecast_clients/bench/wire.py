@@ -12,7 +12,7 @@ from typing import cast
 from tablecast_clients.address import Endpoint
 
 _KEEPALIVE_SECONDS = 60
-_CONNACK, _PUBLISH, _SUBACK = 2, 3, 9
+_CONNACK, _PUBLISH, _SUBACK, _UNSUBACK, _PINGRESP = 2, 3, 9, 11, 13
 _BINARY, _CLOSE, _PING, _PONG = 2, 8, 9, 10
 
 
@@ -73,10 +73,21 @@ class Connection(asyncio.Protocol):
             raise ConnectionError(f"The broker refused a connection, with CONNACK code {code}.")
         loop.call_later(_KEEPALIVE_SECONDS, self._ping)
 
-    async def subscribe(self, pattern: str) -> None:
-        self.send(packet(0x82, b"\0\1" + string(self._endpoint.prefix + pattern) + b"\0"))
-        if (await self._answer())[2] > 2:
-            raise ConnectionError(f"The broker refused a subscription to {pattern}.")
+    async def subscribe(self, *patterns: str) -> None:
+        filters = b"".join(string(self._endpoint.prefix + pattern) + b"\0" for pattern in patterns)
+        self.send(packet(0x82, b"\0\1" + filters))
+        if max((await self._answer())[2:]) > 2:
+            raise ConnectionError(f"The broker refused a subscription to {' or '.join(patterns)}.")
+
+    async def catch_up(self, *patterns: str) -> None:
+        """Subscribes and waits for the retained messages, which come before the answer to a later ping."""
+        await self.subscribe(*patterns)
+        self.send(packet(0xC0, b""))
+        await self._answer()
+
+    async def unsubscribe(self, pattern: str) -> None:
+        self.send(packet(0xA2, b"\0\1" + string(self._endpoint.prefix + pattern)))
+        await self._answer()
 
     def listen(self, topic: str, handler: Callable[[bytes], None]) -> None:
         self.handlers[(self._endpoint.prefix + topic).encode()] = handler
@@ -149,7 +160,7 @@ class Connection(asyncio.Protocol):
                 payload = start + 2 + (data[start] << 8 | data[start + 1])
                 if handler := handlers.get(data[start + 2 : payload]):
                     handler(data[payload:at])
-            elif kind in (_CONNACK, _SUBACK):
+            elif kind in (_CONNACK, _SUBACK, _UNSUBACK, _PINGRESP):
                 self._answered(data[start:at])
         self._packets = data[at:]
 
@@ -184,4 +195,5 @@ class Connection(asyncio.Protocol):
     def _ping(self) -> None:
         if self._transport:
             self.send(packet(0xC0, b""))
+            self._answer().cancel()  # keeps its place in the order of answers
             asyncio.get_running_loop().call_later(_KEEPALIVE_SECONDS, self._ping)

@@ -18,10 +18,24 @@ class Transport(StrEnum):
     tcp = "tcp"
 
 
+class Load(StrEnum):
+    play = "play"
+    crowd = "crowd"
+    restart = "restart"
+    lobby = "lobby"
+
+
+_LOADS = (
+    "play: rooms play. crowd: spectators come and go at once. "
+    "restart: all players return after a crash. lobby: what the lobby page downloads."
+)
+
+
 def bench(
     serve_flags: Annotated[
         list[str] | None, Argument(metavar="[-- FLAGS]", help="More flags for the server that it starts.")
     ] = None,
+    load: Annotated[Load, Option(help=_LOADS)] = Load.play,
     game: Annotated[str, Option(help="Any online game.")] = "punto",
     rooms: Annotated[int, Option(min=1, help="Rooms that play at once.")] = 50,
     players: Annotated[int, Option(min=1, help="Players in each room.")] = 4,
@@ -30,6 +44,8 @@ def bench(
     warmup: Annotated[float, Option(min=0, help="Seconds of play before measuring.")] = 3,
     transport: Annotated[Transport, Option(help="WebSocket or plain TCP.")] = Transport.ws,
     observers: Annotated[int, Option(min=0, help="Observers of the first room.")] = 0,
+    spectators: Annotated[int | None, Option(min=1, help="The crowd's size.", show_default="2000")] = None,
+    house: Annotated[bool, Option("--house", help="The crowd comes to the house table.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print the figures as one line of JSON.")] = False,
     store: Annotated[str | None, Option(metavar="URL", help="The server's --store.")] = None,
     broker: Annotated[str | None, Option(metavar="URL", help="The server's --broker.")] = None,
@@ -59,8 +75,26 @@ def bench(
         raise UserError(
             f"At this --pace a room moves once in {1 / pace:g} s. Give at least that many --seconds."
         )
-    plan = measure.Plan(game.lower(), rooms, players, pace, seconds, warmup, transport.value, observers)
-    pids, filesystem = pid or [], None
+    if (spectators or house) and load is not Load.crowd:
+        raise UserError("--spectators and --house go with --load crowd.")
+    if observers and load is not Load.play:
+        raise UserError("--observers goes with --load play.")
+    if load is Load.crowd:
+        game, rooms, spectators = "resnappt" if house else game, 1, spectators or 2000
+    plan = measure.Plan(
+        game.lower(),
+        rooms,
+        players,
+        pace,
+        seconds,
+        warmup,
+        transport.value,
+        observers,
+        load=load.value,
+        spectators=spectators or 0,
+        house=house,
+    )
+    pids, filesystem, restart = pid or [], None, None
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server and its folder go too
     try:
         machine.allow_connections(plan.connections)
@@ -71,7 +105,8 @@ def bench(
                 progress("Starting a server", 0, "")
                 server = stack.enter_context(machine.own_server(flags, data_in))
                 url, pids, filesystem = server.address, [server.pid, *pids], server.filesystem
-            figures = measure.run(plan, url, pids, progress, prefix=topic_prefix, leave=kept)
+                restart = server.restart
+            figures = measure.run(plan, url, pids, progress, prefix=topic_prefix, leave=kept, restart=restart)
     except (OSError, ValueError) as error:
         raise UserError(str(error)) from error
     figures["filesystem"] = filesystem

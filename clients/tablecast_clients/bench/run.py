@@ -1,0 +1,143 @@
+"""What every load shares: its plan, its connections, and the server's CPU time and memory."""
+
+import asyncio
+import contextlib
+import gc
+import math
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+import psutil
+
+from tablecast_clients.address import Endpoint
+from tablecast_clients.bench.rooms import Load, Room
+
+Progress = Callable[[str, float, str], None]  # the phase, the share of it that is done, and a remark
+Figures = dict[str, Any]
+
+_AT_ONCE = 32
+_ANSWER_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: str = "punto"
+    rooms: int = 50
+    players: int = 4
+    pace: float = 0  # moves a second in each room; 0 is as fast as the host answers
+    seconds: float = 10
+    warmup: float = 3
+    transport: str = "ws"
+    observers: int = 0
+    load: str = "play"
+    spectators: int = 0
+    house: bool = False
+
+    @property
+    def connections(self) -> int:
+        if self.load == "crowd":
+            return self.players + self.spectators + 1
+        if self.load == "lobby":
+            return self.rooms + 1
+        return self.rooms * self.players + self.observers
+
+
+class Run:
+    """A subclass puts one kind of load on the host, in `measure`."""
+
+    def __init__(self, plan: Plan, endpoint: Endpoint, pids: Sequence[int], progress: Progress) -> None:
+        self.plan, self.progress = plan, progress
+        self.processes = [psutil.Process(pid) for pid in set(pids)]
+        self.load = Load(endpoint, plan.pace)
+
+    async def measure(self) -> Figures:
+        raise NotImplementedError
+
+    async def go(self, leave: bool) -> Figures:
+        load = self.load
+        try:
+            measured = await self.measure()
+            figures = {
+                **asdict(self.plan),
+                "transport": "ws" if load.endpoint.path else "tcp",
+                "connections": self.plan.connections,
+                **measured,
+                "droppedConnections": load.traffic.dropped,
+                "refused": dict(load.refusals),
+            }
+            load.closing = True
+            if leave and not load.traffic.dropped:
+                leavers = [partial(each.ask, "LEAVE") for each in load.members if each.attending]
+                with contextlib.suppress(OSError):  # the figures stand, and the host will expire the rooms
+                    await self.each("Leaving", leavers)
+            return figures
+        finally:
+            gc.enable()
+            load.disconnect()
+            await asyncio.sleep(0)
+
+    async def seat(self) -> list[Room]:
+        """Opens the plan's rooms, each with a game that has begun."""
+        rooms = [Room(self.load, self.plan.players) for _ in range(self.plan.rooms)]
+        await self.each("Seating players", [partial(room.open, self.plan.game) for room in rooms])
+        return rooms
+
+    async def each(
+        self, phase: str, jobs: Sequence[Callable[[], Awaitable[object]]], at_once: int = _AT_ONCE
+    ) -> None:
+        todo, done = iter(jobs), 0
+
+        async def work() -> None:
+            nonlocal done
+            for job in todo:
+                try:
+                    async with asyncio.timeout(_ANSWER_SECONDS):
+                        await job()
+                except TimeoutError:
+                    raise TimeoutError(f"{phase}: no answer from the host in {_ANSWER_SECONDS} s.") from None
+                done += 1
+                if done % max(1, len(jobs) // 50) == 0:
+                    self.progress(phase, done / len(jobs), "")
+
+        self.progress(phase, 0, "")
+        try:
+            async with asyncio.TaskGroup() as group:
+                for _ in range(at_once):
+                    group.create_task(work())
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+
+    async def play(self, phase: str, seconds: float) -> None:
+        """Lets the rooms that have been started play on for that long."""
+        start, first = perf_counter(), len(self.load.latencies)
+        self.progress(phase, 0, "")
+        while (left := start + seconds - perf_counter()) > 0:
+            await asyncio.sleep(min(left, 0.5))
+            passed = perf_counter() - start
+            rate = (len(self.load.latencies) - first) / passed
+            self.progress(phase, passed / seconds, f"{rate:,.0f} moves a second")
+
+    def cpu(self) -> float:
+        """The server's user and system time so far; 0 if its processes are unknown."""
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes)
+
+    def cpu_since(self, before: float) -> float | None:
+        return self.cpu() - before if self.processes else None
+
+    def memory(self) -> int | None:
+        return sum(process.memory_info().rss for process in self.processes) if self.processes else None
+
+
+def percentile(values: Sequence[float], share: float) -> float | None:
+    return sorted(values)[math.floor(len(values) * share)] if values else None
+
+
+def ratio(amount: float | None, per: float | None) -> float | None:
+    return round(amount / per, 2) if amount is not None and per else None
+
+
+def milliseconds(seconds: float | None) -> float | None:
+    return ratio(seconds, 0.001)
