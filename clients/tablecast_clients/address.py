@@ -1,5 +1,6 @@
 """From the address that a person gives to the broker that carries the games."""
 
+import contextlib
 import http.client
 import json
 import ssl
@@ -11,6 +12,11 @@ from urllib.parse import SplitResult, urlsplit
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443, "http": 80, "https": 443}
 _TIMEOUT = 10
+_CLOCK_TIMEOUT = 1
+
+
+class TooManySessions(PermissionError):
+    """The host limits how fast one address registers. Asking again later will do."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,14 @@ class Endpoint:
     prefix: str = ""
     embedded: bool = False  # known to be the host's own broker, which sees by itself who is present
     sessions_url: str | None = None  # where to register before connecting
+    origin: str | None = None  # the host's http(s) address, if that is what was given
+    now: int | None = None  # the host's time when it was asked
+
+    def ask_time(self, tls: ssl.SSLContext | None = None) -> int | None:
+        """The host's present time, if it answers at once."""
+        with contextlib.suppress(ConnectionError):
+            return _config(self.origin, tls, _CLOCK_TIMEOUT).get("now") if self.origin else None
+        return None
 
     def register(self, session: str, secret: str, tls: ssl.SSLContext | None = None) -> None:
         """Makes the login known to an external broker. The embedded one registers at CONNECT."""
@@ -31,7 +45,9 @@ class Endpoint:
         if status == 409:
             raise PermissionError(f"The id {session} is taken, and has another secret.")
         if status not in (200, 201):
-            failure = ConnectionError if status >= 500 else PermissionError
+            failure = (
+                ConnectionError if status >= 500 else TooManySessions if status == 429 else PermissionError
+            )
             raise failure(f"The host would not register {session} (HTTP {status}): {body[:200].strip()}")
 
 
@@ -54,7 +70,10 @@ def locate(
         raise ConnectionError(f"{origin} names no TCP port for its broker. Give the broker's mqtt:// URL.")
     external = bool(config.get("register"))
     sessions_url = f"{origin}/api/sessions" if external else None
-    return Endpoint(*_socket(split(broker), tls), config.get("prefix") or "", not external, sessions_url)
+    prefix = config.get("prefix") or ""
+    return Endpoint(
+        *_socket(split(broker), tls), prefix, not external, sessions_url, origin, config.get("now")
+    )
 
 
 def split(address: str) -> SplitResult:
@@ -75,8 +94,8 @@ def _socket(
     return str(url.hostname), url.port or _PORTS[url.scheme], path, context
 
 
-def _config(origin: str, tls: ssl.SSLContext | None) -> dict[str, Any]:
-    status, body = _request(f"{origin}/api/config", tls)
+def _config(origin: str, tls: ssl.SSLContext | None, timeout: float = _TIMEOUT) -> dict[str, Any]:
+    status, body = _request(f"{origin}/api/config", tls, timeout=timeout)
     try:
         config = json.loads(body)
     except ValueError:
@@ -88,7 +107,9 @@ def _config(origin: str, tls: ssl.SSLContext | None) -> dict[str, Any]:
     return config
 
 
-def _request(url: str, tls: ssl.SSLContext | None, body: object = None) -> tuple[int, str]:
+def _request(
+    url: str, tls: ssl.SSLContext | None, body: object = None, timeout: float = _TIMEOUT
+) -> tuple[int, str]:
     # No proxy: the MQTT connection that follows would not use one either.
     opener = urllib.request.build_opener(
         urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls)
@@ -96,7 +117,7 @@ def _request(url: str, tls: ssl.SSLContext | None, body: object = None) -> tuple
     data = None if body is None else json.dumps(body).encode()
     request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
     try:
-        with opener.open(request, timeout=_TIMEOUT) as response:
+        with opener.open(request, timeout=timeout) as response:
             return response.status, response.read().decode(errors="replace")
     except urllib.error.HTTPError as error:
         with error:

@@ -3,29 +3,27 @@
 import json
 import re
 import secrets
-import socket
 import ssl
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self, TypeVar
 
-import paho.mqtt.client as mqtt
-from paho.mqtt.enums import CallbackAPIVersion
-from paho.mqtt.reasoncodes import ReasonCode
+from paho.mqtt.client import topic_matches_sub
 
-from tablecast_clients.address import locate
+from tablecast_clients.connection import Connection, Listener
+from tablecast_clients.payloads import decode, is_foreign
 
 T = TypeVar("T")
 
 _RESEND_SECONDS = 2.0
 _UNAVAILABLE_SECONDS = 0.5
-_KEEPALIVE_SECONDS = 15
 _CHAT_LINES = 100
-# These carry bare text, which may look like JSON: a player can be called 42.
-_TEXT_TOPICS = ("/status", "/turn", "/out", "/snap/winner")
+_GUARDS = ("seq", "offer", "room")
+# A game's own move wins over a host's command of the same name. With this `seq`, such a move is stale.
+_ASK_FOR_CHAT = '{"command":"CHAT","seq":0}'
 
 
 class Refused(Exception):
@@ -73,19 +71,24 @@ class Client:
         self._on_change = on_change
         self._changed = threading.Condition()
         self._topics: dict[str, Any] = {}
-        self._chat: deque[dict[str, Any]] = deque(maxlen=_CHAT_LINES)
+        self._chat: list[dict[str, Any]] = []
+        self._chat_room: str | None = None
         self._pending: dict[str, _Pending] = {}
         self._mine = f"sessions/{session}"
-        self._followed = {f"{self._mine}/#"} if session else set()
+        self._followed: set[str] = set()
         self._room: str | None = None
         self._online = False
         self._fence: int | None = None
         self._failure: OSError | None = None
-        self._endpoint = locate(address, prefix=prefix, tls=tls)
-        if session:
-            self._endpoint.register(session, self.secret, tls)
-        self._mqtt = self._make_mqtt()
-        self._connect()
+        handlers = self._connected, self._disconnected, self._refused, self._subscribed, self._received
+        listener = Listener(*(partial(self._handle, handler) for handler in handlers))
+        self._connection = Connection(address, session, self.secret, prefix, tls, listener)
+        self._connection.open()
+        try:
+            self.wait(lambda: True)
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -96,13 +99,12 @@ class Client:
     def close(self) -> None:
         """Disconnects. A seat in a running game is kept."""
         with self._changed:
-            if self._online and self._tells_presence:
-                self._publish("AWAY")
+            if self._online and self._connection.tells_presence:
+                self._connection.command("AWAY")
             self._online = False
             self._failure = self._failure or ConnectionError("The client is closed.")
             self._changed.notify_all()
-        self._mqtt.disconnect()
-        self._mqtt.loop_stop()
+        self._connection.close()
 
     # Commands
 
@@ -119,6 +121,8 @@ class Client:
         if not self.session:
             raise PermissionError("An observer sends no commands. Connect with a session id.")
         command = {"id": secrets.token_urlsafe(9), **move}
+        if "offer" in command:
+            command.pop("seq", None)  # it would make the move stale when another seat moves at the same time
         key, pending = str(command["id"]), _Pending(json.dumps(command, separators=(",", ":")))
         deadline = time.monotonic() + self.timeout
         with self._changed:
@@ -133,13 +137,18 @@ class Client:
                     if now >= pending.due:
                         pending.due = now + _RESEND_SECONDS
                         if self._online and pending.reply is None:
-                            self._publish(pending.payload)
+                            self._connection.command(pending.payload)
                     self._sleep(min(deadline, pending.due) - now)
             finally:
                 self._pending.pop(key, None)
         if not pending.reply["ok"]:
             raise Refused(pending.reply)
         return pending.reply
+
+    def fill(self, form: Mapping[str, Any], /, **message: Any) -> dict[str, Any]:
+        """As `play`, for one of `forms` and the values of its fields."""
+        guards = {name: form[name] for name in _GUARDS if name in form}
+        return self.play({"command": form["command"], "message": message, **guards})
 
     # State
 
@@ -162,11 +171,25 @@ class Client:
     @property
     def moves(self) -> list[dict[str, Any]]:
         """The moves that I may make now, for `play`. One that comes too late is refused as `stale`."""
+        return self._offered("moves")
+
+    @property
+    def forms(self) -> list[dict[str, Any]]:
+        """The moves that I may make now by filling in their fields, for `fill`."""
+        return self._offered("forms")
+
+    def _offered(self, kind: str) -> list[dict[str, Any]]:
         with self._changed:
             offer = self.private("moves")
             if not offer or not self.connected:
                 return []
-            return [{**move, "seq": offer["seq"], "room": self._room} for move in offer["moves"]]
+            guards = {name: offer[name] for name in _GUARDS if name in offer} | {"room": self._room}
+            return [{**each, **guards} for each in offer.get(kind, ())]
+
+    @property
+    def now(self) -> int:
+        """The host's time in Unix milliseconds, to compare with a `deadline`."""
+        return self._connection.clock.now()
 
     @property
     def chat(self) -> list[dict[str, Any]]:
@@ -193,15 +216,21 @@ class Client:
             known = dict(self._topics)
         if pattern == "#":
             return known
-        return {name: value for name, value in known.items() if mqtt.topic_matches_sub(pattern, name)}
+        return {name: value for name, value in known.items() if topic_matches_sub(pattern, name)}
 
     def follow(self, *patterns: str) -> None:
         """Keeps more topics, such as `rooms/+`, and returns once their present values are here."""
         with self._changed:
             if self._online and patterns:
-                self._subscribe(*patterns)
+                self._fence = self._connection.subscribe(*patterns)
             self._followed.update(patterns)
         self.wait(lambda: True)
+
+    def unfollow(self, pattern: str) -> None:
+        """Stops keeping the topics of a filter that was given to `follow`."""
+        with self._changed:
+            self._followed.discard(pattern)
+            self._drop(pattern)
 
     def wait(self, condition: Callable[[], T | None], timeout: float | None = None) -> T:
         """Returns the first true result of `condition`, which is tried on each change while connected.
@@ -223,57 +252,7 @@ class Client:
             raise self._failure
         self._changed.wait(min(seconds, 3600))
 
-    # The connection
-
-    @property
-    def _tells_presence(self) -> bool:
-        return bool(self.session) and not self._endpoint.embedded
-
-    def _make_mqtt(self) -> mqtt.Client:
-        endpoint = self._endpoint
-        client = mqtt.Client(
-            CallbackAPIVersion.VERSION2,
-            client_id=secrets.token_hex(10),
-            transport="websockets" if endpoint.path else "tcp",
-        )
-        if endpoint.path:
-            client.ws_set_options(endpoint.path)
-        if endpoint.tls:
-            client.tls_set_context(endpoint.tls)
-        if self.session:
-            client.username_pw_set(self.session, self.secret)
-        if self._tells_presence:
-            client.will_set(f"{endpoint.prefix}{self._mine}/command", "AWAY")
-        client.reconnect_delay_set(1, 4)
-        client.on_socket_open = lambda _c, _u, opened: _send_at_once(opened.fileno())
-        client.on_connect = lambda _c, _u, _flags, reason, _p: self._handle(self._connected, reason)
-        client.on_disconnect = lambda *_: self._handle(self._disconnected)
-        client.on_subscribe = lambda _c, _u, mid, _codes, _p: self._handle(self._subscribed, mid)
-        client.on_message = lambda _c, _u, message: self._handle(self._received, message)
-        return client
-
-    def _connect(self) -> None:
-        host, port = self._endpoint.host, self._endpoint.port
-        try:
-            self._mqtt.connect(host, port, _KEEPALIVE_SECONDS)
-        except OSError as error:
-            raise ConnectionError(f"No broker answers at {host}:{port}: {error}") from error
-        self._mqtt.loop_start()
-        try:
-            self.wait(lambda: True)
-        except BaseException:
-            self.close()
-            raise
-
-    def _publish(self, payload: str) -> None:
-        self._mqtt.publish(f"{self._endpoint.prefix}{self._mine}/command", payload)
-
-    def _subscribe(self, *patterns: str) -> None:
-        prefix = self._endpoint.prefix
-        if patterns:
-            self._mqtt.subscribe([(prefix + pattern, 0) for pattern in patterns])
-        # MQTT does not mark the last retained message, but the answer to a later SUBSCRIBE follows it.
-        self._fence = self._mqtt.subscribe(f"{prefix}hosts")[1]
+    # What the network thread does
 
     def _handle(self, handler: Callable[..., None], *arguments: object) -> None:
         with self._changed:
@@ -282,69 +261,103 @@ class Client:
         if self._on_change:
             self._on_change()
 
-    def _connected(self, reason: ReasonCode) -> None:
-        if self._failure or reason == "Server unavailable":
-            return
-        if reason.is_failure:
-            self._failure = PermissionError(
-                f"The broker refused {self.session or 'an observer'} ({reason}): "
-                "the id has another secret, or registration is closed."
-            )
-            self._mqtt.disconnect()
+    def _connected(self) -> None:
+        if self._failure:
             return
         self._topics.clear()
         self._room, self._online = None, True
-        self._subscribe(*self._followed)
-        if self._tells_presence:
-            self._publish("HELLO")
+        self._fence = self._connection.subscribe(*self._filters())
+        self._greet()
+        if self._chat_room:
+            self._connection.command(_ASK_FOR_CHAT)
         for pending in self._pending.values():
             pending.due = 0.0
 
     def _disconnected(self) -> None:
         self._online = False
 
+    def _refused(self, error: PermissionError) -> None:
+        self._failure = self._failure or error
+
     def _subscribed(self, mid: int) -> None:
         if mid == self._fence:
             self._fence = None
+            self._keep_chat_of(self._room)
 
-    def _received(self, message: mqtt.MQTTMessage) -> None:
-        topic = message.topic.removeprefix(self._endpoint.prefix)
+    def _received(self, topic: str, payload: bytes, retained: bool) -> None:
+        value = decode(topic, payload)
+        if value is not None and is_foreign(topic, value):
+            return
+        if self._says_i_am_away(topic, value):
+            self._greet()
         if topic == f"{self._mine}/command":
             return  # an external broker echoes it
-        value = _decode(topic, message.payload)
-        if topic == f"{self._mine}/reply":
+        if value is None:
+            self._topics.pop(topic, None)
+        elif topic == f"{self._mine}/reply":
             self._answered(value)
         elif topic == f"{self._mine}/chat":
-            self._chat.append(value)
-        elif value is None:
-            self._topics.pop(topic, None)
+            self._hear([value])
         elif self._follows(topic):
             self._topics[topic] = value
+            if not retained and topic.startswith("rooms/") and topic.split("/")[2:] == ["events"]:
+                self._connection.clock.set(value.get("at"))
         if topic == self._mine:
             self._attend(value and value["room"])
 
+    def _says_i_am_away(self, topic: str, value: Any) -> bool:
+        """On an external broker, the AWAY of any one of a session's connections speaks for all of them."""
+        if topic == f"{self._mine}/command":
+            command = value.get("command") if isinstance(value, dict) else value
+            return str(command).upper() == "AWAY"
+        if value and topic == f"rooms/{self._room}" and self.status != "WATCH":
+            return any(seat["playerID"] == self.session and not seat["present"] for seat in value["players"])
+        return False
+
+    def _greet(self) -> None:
+        if self._online and self._connection.tells_presence:
+            self._connection.command("HELLO")
+
+    def _filters(self) -> set[str]:
+        mine = [f"{self._mine}/#"] if self.session else []
+        return {*self._followed, *mine, *([f"rooms/{self._room}/#"] if self._room else [])}
+
     def _follows(self, topic: str) -> bool:
-        # A room that I have left still sends until the broker has the UNSUBSCRIBE.
-        return (
-            not topic.startswith("rooms/")
-            or topic.split("/")[1] == self._room
-            or any(mqtt.topic_matches_sub(pattern, topic) for pattern in self._followed)
+        # A filter that I have dropped still delivers until the broker has the UNSUBSCRIBE.
+        root = "/".join(topic.split("/")[:2])
+        return root in (self._mine, f"rooms/{self._room}") or any(
+            topic_matches_sub(pattern, topic) for pattern in self._followed
         )
+
+    def _drop(self, pattern: str) -> None:
+        if pattern not in self._filters():
+            self._connection.unsubscribe(pattern)
+            self._topics = {name: value for name, value in self._topics.items() if self._follows(name)}
 
     def _attend(self, room: str | None) -> None:
         left, self._room = self._room, room
         if room == left:
             return
+        self._keep_chat_of(room)
+        self._topics.pop(f"{self._mine}/events", None)  # not retained, so the host does not clear it
         if left:
-            if f"rooms/{left}/#" not in self._followed:
-                self._mqtt.unsubscribe(f"{self._endpoint.prefix}rooms/{left}/#")
-            self._topics = {name: value for name, value in self._topics.items() if self._follows(name)}
-            self._chat.clear()
+            self._drop(f"rooms/{left}/#")
         if room:
-            self._subscribe(f"rooms/{room}/#")
+            self._fence = self._connection.subscribe(f"rooms/{room}/#")
+
+    def _keep_chat_of(self, room: str | None) -> None:
+        if room != self._chat_room:
+            self._chat_room, self._chat = room, []
+
+    def _hear(self, lines: list[dict[str, Any]]) -> None:
+        """Adds live lines, or the reply to CHAT, which may repeat those that I have."""
+        new = [line for line in lines if not any(_same_line(line, known) for known in self._chat)]
+        self._chat = sorted([*self._chat, *new], key=lambda line: line["at"])[-_CHAT_LINES:]
 
     def _answered(self, reply: dict[str, Any]) -> None:
         code = None if reply["ok"] else reply["error"]["code"]
+        if reply["command"] == "CHAT" and reply.get("room") == self._room:
+            self._hear(reply.get("lines", []))
         pending = self._pending.get(str(reply.get("id")))
         if code == "too_large" and reply.get("id") is None:
             # The host did not read that command, so it could not return its id.
@@ -357,20 +370,5 @@ class Client:
             pending.reply = reply
 
 
-def _send_at_once(descriptor: int) -> None:
-    """Turns off Nagle's algorithm, which holds a second small packet back for up to 40 ms."""
-    borrowed = socket.socket(fileno=descriptor)
-    try:
-        borrowed.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    finally:
-        borrowed.detach()
-
-
-def _decode(topic: str, payload: bytes | bytearray) -> Any:
-    text = payload.decode(errors="replace")
-    if (topic.count("/") > 1 and topic.endswith(_TEXT_TOPICS)) or topic in ("turn", "snap/winner"):
-        return text or None
-    try:
-        return json.loads(text)
-    except ValueError:
-        return text or None
+def _same_line(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    return all(one[key] == other[key] for key in ("at", "playerID", "text"))

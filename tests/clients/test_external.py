@@ -97,7 +97,7 @@ def test_it_registers_and_tells_its_presence(host, connect):
 def test_its_will_is_away(host, connect):
     ann = connect(f"mqtt://127.0.0.1:{host.port}", "ann", prefix="club/")
     assert host.command() == "HELLO"
-    ann._mqtt.socket().shutdown(socket.SHUT_RDWR)
+    ann._connection.mqtt.socket().shutdown(socket.SHUT_RDWR)
     assert host.command() == "AWAY"
 
 
