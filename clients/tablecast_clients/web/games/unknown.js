@@ -11,7 +11,7 @@ const COMMON_PUBLIC = /^(turn|deadline|scoreboard|summary|events|players\/.*)$/;
 const COMMON_PRIVATE = /^(score|status|moves|reply|chat)$/;
 
 /** @param {unknown} value @returns {string} */
-function inline(value) {
+export function inline(value) {
   if (Array.isArray(value)) return value.map(inline).join(" ");
   if (value && typeof value === "object")
     return Object.entries(value)
