@@ -117,7 +117,7 @@ def test_a_bot_plays_a_left_seat_until_its_player_returns(hall):
     assert (hall.get("sessions/bob/hand"), hall.get(f"rooms/{code}")["spectators"]) == (hand, 0)
     hall.do("bob", "LEAVE")
     hall.do("ann", "LEAVE")
-    assert (hall.status(code), hall.get(f"rooms/{code}/summary"), hall.batch.results) == (
+    assert (hall.status(code), hall.get(f"rooms/{code}/summary"), hall.results) == (
         "abandoned",
         None,
         [],
@@ -197,7 +197,7 @@ def test_a_leaver_is_rated_last_and_misses_the_rematch(hall):
     hall.do("ann", "START")
     hall.do("bob", "LEAVE")
     hall.play_out(code)
-    ((game, ranks),) = hall.batch.results
+    ((game, ranks),) = hall.results
     assert (game, set(ranks), ranks["bob"] > 3) == ("resnappt", {"ann", "bob"}, True)
     hall.do("ann", "READY")
     assert hall.seats(code) == ["ann", "bot.1"]

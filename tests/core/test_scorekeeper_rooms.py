@@ -42,7 +42,7 @@ def test_a_kick_retires_a_row(hall, code):
     hall.do("ann", "FINISH")
     assert hall.get(f"rooms/{code}/scoreboard")[1]["retired"]
     assert [row["playerID"] for row in hall.get(f"rooms/{code}/summary")] == [guest, "ann", "bob"]
-    assert hall.batch.results == []
+    assert hall.results == []
 
 
 def test_a_player_who_left_a_finished_game_can_come_back_to_correct_it(hall, code):

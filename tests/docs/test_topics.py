@@ -7,8 +7,8 @@ from typing import get_args
 
 import pytest
 
-from tablecast.core.commands.decide import COMMANDS
-from tablecast.core.policy import ROOT_TOPICS
+from tablecast.core.commands.table import COMMANDS
+from tablecast.core.topics.names import ROOT_TOPICS
 from tablecast.games.builtin import BUILTIN
 from tablecast.http.app import make_app
 from tablecast.kit.messages import ErrorCode
@@ -73,7 +73,7 @@ def source(*folders):
 def test_commands_and_their_keys(manual):
     keys = {
         name: [field.alias + ("" if field.is_required() else "?") for field in message.model_fields.values()]
-        for name, (message, _) in COMMANDS.items()
+        for name, (message, *_) in COMMANDS.items()
     }
     assert {name: sorted(cells[0]) for name, cells in manual.table("Command").items()} == {
         name: sorted(names) for name, names in keys.items()

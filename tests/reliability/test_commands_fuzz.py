@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 
 from tablecast.core import snapshot
 from tablecast.core.change import Change
-from tablecast.core.commands.decide import COMMANDS, decide
+from tablecast.core.commands.decide import decide, next_load
 from tablecast.core.commands.envelope import parse
+from tablecast.core.commands.table import COMMANDS
 from tablecast.core.policy import Policy
 from tablecast.core.topics import views
 from tablecast.kit.messages import ErrorCode, Refusal
@@ -33,7 +34,7 @@ GOOD = [
     ("nobody", "CREATE", {"game": "threes", "options": {"botSeconds": 0.5, "turnSeconds": 9, "rounds": 1}}),
     ("nobody", "JOIN", {"room": "HOUSE", "key": "k", "spectate": True}),
     ("nobody", "JOIN", {"game": "punto"}),
-    ("nobody", "HISTORY", {"before": "ff", "limit": 3}),
+    ("nobody", "HISTORY", {"before": "", "limit": 3}),
     ("nobody", "AWAY", {}),
     ("owner", "READY", {}),
     ("owner", "START", {"order": ["guest", "owner"]}),
@@ -102,7 +103,7 @@ class Tables:
                 await rig.do(session, "RECORD", points=3)
             await rig.begin("resnappt", "r3", "snapper", snapSeconds=10)
             await rig.do("r3", rig.move("r3"))
-            self._world, self._now = rig.host.world, rig.now()
+            self._world, self._now, self._disk = rig.host.world, rig.now(), rig.disk
             self.good = []
             for session, name, message in GOOD:
                 held = {"card": rig.json(f"sessions/{session}/hand")[0]["index"]} if "card" in message else {}
@@ -110,9 +111,12 @@ class Tables:
 
     def answer(self, session, payload):
         """ "ok" or the refusal's code. Whatever else is raised here, the host would answer as `internal`."""
-        command, change = parse(payload, POLICY), Change(self._world, self._now, lambda: bytes(32))
+        command, loaded = parse(payload, POLICY), {}
+        while (load := next_load(self._world, session, command, loaded)) is not None:
+            loaded[load] = load.read(self._disk)
+        change = Change(self._world, self._now, lambda: bytes(32), loaded)
         try:
-            reply = json.loads(decide(change, session, command, history=[]))
+            reply = json.loads(decide(change, session, command))
         except Refusal as refusal:
             error = json.loads(command.refused(refusal))["error"]
             assert error["code"] in NAMED and 0 < len(error["message"]) < 1000, error

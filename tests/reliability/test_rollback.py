@@ -3,7 +3,7 @@
 import pytest
 
 from tablecast.games.punto.rules import Punto
-from tablecast.runtime import intake
+from tablecast.runtime import dispatcher
 from tests.simulation.fakes import Fate
 from tests.simulation.rig import virtual
 from tests.simulation.script import Script, code_of
@@ -138,7 +138,7 @@ async def test_time_that_runs_out_while_the_store_is_down_is_given_back():
 
 @virtual
 async def test_a_store_that_hangs_does_not_make_the_host_take_in_commands_without_bound(monkeypatch):
-    monkeypatch.setattr(intake, "MAX_BACKLOG", 100)
+    monkeypatch.setattr(dispatcher, "MAX_BACKLOG", 100)
     async with Script(audited=False, command_rate=0) as rig:
         code = await rig.begin("threes-scorekeeper", "ann", "bob")
         rig.replies.clear()

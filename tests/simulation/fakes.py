@@ -68,6 +68,16 @@ class Disk:
     def session(self, session_id):
         return self.sessions.get(session_id) or Session(session_id, session_id)
 
+    def history(self, player_id, before, limit):
+        mine = [
+            key for key, game in self.games.items() if player_id in game.players and key < (before or "~")
+        ]
+        return [self.games[key].listing for key in sorted(mine, reverse=True)[:limit]]
+
+    def game(self, game_id):
+        game = self.games.get(game_id)
+        return game and StoredGame(game.status, game.header, [*self.log[game_id]])
+
     def leaders(self, game):
         best = sorted(self.ratings[game].values(), key=lambda each: (-each.rating, each.player_id))
         return [
@@ -160,20 +170,11 @@ class FakeStore(Store):
         disk = self._disk
         return await self._read(lambda: (disk.session(session_id), tuple(disk.receipts[session_id])))
 
-    async def history(self, player_id, before, limit):
-        def look():
-            games = self._disk.games
-            mine = [key for key, game in games.items() if player_id in game.players and key < (before or "~")]
-            return [games[key].listing for key in sorted(mine, reverse=True)[:limit]]
-
-        return await self._read(look)
+    async def history(self, *arguments):
+        return await self._read(lambda: self._disk.history(*arguments))
 
     async def game(self, game_id):
-        def look():
-            game = self._disk.games.get(game_id)
-            return game and StoredGame(game.status, game.header, [*self._disk.log[game_id]])
-
-        return await self._read(look)
+        return await self._read(lambda: self._disk.game(game_id))
 
     async def leaders(self, game):
         return await self._read(lambda: self._disk.leaders(game))

@@ -1,5 +1,7 @@
 """The checks can fail: each fault here is put into the host, and the simulation must name its kind."""
 
+import dataclasses
+
 import pytest
 from msgspec.structs import replace
 
@@ -12,9 +14,8 @@ from tablecast.games.resnappt.rules import ReSnappt
 from tablecast.games.threes.online import Threes
 from tablecast.kit.game import Table
 from tablecast.kit.messages import Refusal
-from tablecast.runtime import intake
-from tablecast.runtime.journal import Journal
-from tablecast.store.interface import Batch
+from tablecast.runtime import dispatcher, engine
+from tablecast.runtime.group_commit import GroupCommit
 from tests.simulation.promises import Broken, Promise
 from tests.simulation.simulation import simulate
 
@@ -33,16 +34,14 @@ def instead_of(owner, name, *promises):
     return plant
 
 
-@instead_of(Batch, "add", Promise.KEPT)
-def a_receipt_is_not_committed_with_its_effect(add, batch, *arguments):
-    add(batch, *arguments)
-    batch.receipts.clear()
+@instead_of(engine, "writes_of", Promise.KEPT)
+def a_receipt_is_not_committed_with_its_effect(writes_of, change):
+    return dataclasses.replace(writes_of(change), receipts=[])
 
 
-@instead_of(Batch, "add", Promise.KEPT)
-def a_move_is_not_logged(add, batch, *arguments):
-    add(batch, *arguments)
-    batch.log.clear()
+@instead_of(engine, "writes_of", Promise.KEPT)
+def a_move_is_not_logged(writes_of, change):
+    return dataclasses.replace(writes_of(change), log=[])
 
 
 @instead_of(World, "receipt", Promise.ONCE)
@@ -50,12 +49,12 @@ def a_repeated_id_is_not_noticed(*_):
     return None
 
 
-@instead_of(Journal, "_outcome", Promise.REFUSED, Promise.SHOWN)
+@instead_of(GroupCommit, "_was_written", Promise.REFUSED, Promise.SHOWN)
 async def an_unknown_outcome_is_taken_for_a_failure(*_):
     return False
 
 
-@instead_of(intake, "decide", Promise.REFUSED)
+@instead_of(dispatcher, "decide", Promise.REFUSED)
 def a_refusal_comes_after_the_change(decide, change, session, command, *arguments):
     reply = decide(change, session, command, *arguments)
     return command.refused(Refusal("room_full", "Too late.")) if command.name == "JOIN" else reply
@@ -66,7 +65,7 @@ def a_failed_commit_leaves_its_receipt_in_memory(revert, world, undo):
     revert(world, replace(undo, receipt=None))
 
 
-@instead_of(intake.Intake, "_instead", Promise.ANSWERED)
+@instead_of(dispatcher.Dispatcher, "_reply_after_rollback", Promise.ANSWERED)
 def a_failed_commit_is_met_with_silence(*_):
     return []
 
@@ -76,10 +75,10 @@ def a_game_raises(*_):
     raise IndexError
 
 
-@instead_of(Journal, "_flush", Promise.COMMITTED)
-async def a_change_is_published_before_its_commit(flush, journal):
-    journal._free = journal.backlog
-    await flush(journal)
+@instead_of(GroupCommit, "submit", Promise.COMMITTED)
+def a_change_is_published_before_its_commit(submit, commits, outcome):
+    commits.publish_now(outcome.publications)
+    submit(commits, replace(outcome, publications=[]))
 
 
 @instead_of(ReSnappt, "public", Promise.PRIVATE)
@@ -125,11 +124,6 @@ def a_restart_does_not_give_the_time_back(_, room, *__):
 @instead_of(Change, "seq", Promise.SEQ)
 def each_edit_raises_seq(_, __, room):
     return room.seq + 1
-
-
-@instead_of(intake, "confined_to", Promise.ONCE)
-def two_moves_in_one_room_go_abreast(confined_to, world, session, command):
-    return confined_to(world, session, command) and session
 
 
 @instead_of(views.Update, "publications", Promise.IN_ORDER)

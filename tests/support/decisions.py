@@ -5,41 +5,50 @@ import itertools
 import json
 
 from tablecast.core import snapshot
-from tablecast.core.commands.decide import decide
+from tablecast.core.commands.decide import decide, next_load
 from tablecast.core.commands.envelope import parse
 from tablecast.core.model import Session
 from tablecast.core.policy import Policy
-from tablecast.core.rooms import lobby, upkeep
+from tablecast.core.rooms import house, upkeep
 from tablecast.core.world import World
 from tablecast.kit.messages import Refusal
 from tablecast.registry import load_games
 from tablecast.runtime.engine import Engine
-from tablecast.store.interface import Batch
+from tablecast.runtime.retained import RetainedState
+from tests.simulation.fakes import Disk
 
 
 class Hall:
     def __init__(self, **policy):
-        self.now, self.topics, self.published, self.batch = 1_700_000_000_000, {}, [], Batch()
+        self.now, self.topics, self.published, self.disk = 1_700_000_000_000, {}, [], Disk()
+        self.results = []
         self.world = World(load_games(), Policy(**policy))
         numbers = itertools.count()
         self.engine = Engine(
-            self.world, self, lambda: self.now, lambda: hashlib.sha256(b"%d" % next(numbers)).digest()
+            self.world,
+            RetainedState(self.world),
+            self,
+            lambda: self.now,
+            lambda: hashlib.sha256(b"%d" % next(numbers)).digest(),
         )
-        self._enact(lobby.open_house)
+        self._apply(house.open_table)
 
-    def record(self, entry):
-        """What the journal would do once the commit is through."""
-        for topic, payload, retain in entry.publications:
+    def submit(self, outcome):
+        """What the group commit would do once the commit is through."""
+        if outcome.writes:
+            self.disk.write(outcome.writes)
+            self.results += outcome.writes.results
+        for topic, payload, retain in outcome.publications:
             self.published.append((topic, payload.decode()))
             if retain and payload:
                 self.topics[topic] = payload.decode()
             elif retain:
                 del self.topics[topic]
 
-    def _enact(self, decision):
-        change = self.engine.begin()
+    def _apply(self, decision, loaded=None):
+        change = self.engine.begin(loaded)
         result = decision(change)
-        self.engine.enact(change)
+        self.submit(self.engine.apply(change))
         for room in filter(None, change.rooms.values()):
             text = snapshot.dump(room).text
             assert snapshot.dump(snapshot.load(text, self.world.games)).text == text
@@ -50,8 +59,11 @@ class Hall:
             self.world.remember(Session(session, session), ())
         self.presence(session, True)
         command = parse(payload if isinstance(payload, bytes) else payload.encode(), self.world.policy)
+        loaded = {}
+        while (load := next_load(self.world, session, command, loaded)) is not None:
+            loaded[load] = load.read(self.disk)
         try:
-            return json.loads(self._enact(lambda change: decide(change, session, command)))
+            return json.loads(self._apply(lambda change: decide(change, session, command), loaded))
         except Refusal as refusal:
             return json.loads(command.refused(refusal))
 
@@ -74,7 +86,8 @@ class Hall:
 
     def presence(self, session, present):
         (self.world.present.add if present else self.world.present.discard)(session)
-        self._enact(lambda change: upkeep.presence(change, session))
+        if room := self.world.rooms.get(self.world.sessions[session].room):
+            self._apply(lambda change: upkeep.presence(change, room, session))
 
     def wait(self, seconds):
         end = self.now + round(seconds * 1000)
@@ -85,7 +98,7 @@ class Hall:
             if due > end:
                 break
             self.now = max(self.now, due)
-            self._enact(lambda change, code=code: upkeep.tick(change, self.world.rooms[code]))
+            self._apply(lambda change, code=code: upkeep.tick(change, self.world.rooms[code]))
         self.now = end
 
     def get(self, topic):

@@ -1,6 +1,6 @@
-"""The outcome of one decision: all of it is stored and published, or none."""
+"""What one decision changes: all of it is stored and published, or none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from tablecast.core.model import Event, Receipt, Room, Session
 from tablecast.core.records.games import GameEntry, LogEntry
 from tablecast.core.records.ratings import Result
-from tablecast.core.world import NeedRoom, World
+from tablecast.core.topics.names import Publication
+from tablecast.core.world import World
 from tablecast.kit.game import Game
 
 Entropy = Callable[[], bytes]  # gives 32 fresh secret bytes
@@ -24,13 +25,14 @@ class Change(Struct):
     world: World
     now: int
     entropy: Entropy
+    loaded: Mapping[Any, Any] = {}  # the store's answers to the command's queries
     rooms: dict[str, Room | None] = {}  # None: it has expired
     session: Session | None = None
     receipt: Receipt | None = None
     games: list[GameEntry] = []
     log: list[LogEntry] = []
     results: list[Result] = []
-    chat: list[tuple[str, bytes]] = []  # to whom, and what
+    messages: list[Publication] = []  # not retained, such as chat
     greeted: str | None = None  # the session whose private topics are published again
     extras: dict[str, Any] = {}  # more keys for the reply
     events: dict[str, list[Event]] = {}
@@ -40,10 +42,7 @@ class Change(Struct):
 
     def room(self, code: str) -> Room | None:
         """The room as this change has left it so far."""
-        room = self.rooms.get(code) or self.world.rooms.get(code)
-        if room is None and code in self.world.dormant and code not in self.world.unplayable:
-            raise NeedRoom(code)
-        return room
+        return self.rooms.get(code) or self.world.rooms.get(code)
 
     def room_of(self, session: Session) -> Room | None:
         room = None if session.room is None else self.room(session.room)

@@ -26,6 +26,10 @@ def kind_of(player_id: str) -> str:
     return kind if dot else "human"
 
 
+def key_hash(code: str, key: str) -> str:
+    return sha256(f"{code}/{key}".encode()).hexdigest()
+
+
 class Session(NamedTuple):
     id: str
     name: str

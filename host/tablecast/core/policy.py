@@ -2,8 +2,10 @@
 
 from pydantic import BaseModel, Field
 
+from tablecast.core.topics import names
+
 HOUSE_GAME = "resnappt"
-ROOT_TOPICS = ("deck", "pile/score", "pile/effect", "snap/timer", "snap/winner", "turn", "summary")
+ROOT_TOPICS = names.ROOT_TOPICS
 
 PROTOCOL = 1
 RECEIPTS = 32
@@ -34,7 +36,7 @@ class Policy(BaseModel):
         60, gt=0, description="A quick match is abandoned after this long with no human present."
     )
     think_seconds: float = Field(1, gt=0, description="How long a hard bot may think.")
-    stats_seconds: float = Field(5, gt=0, description="How often the host publishes its figures.")
+    stats_seconds: float = Field(5, gt=0, description="How often the host publishes its stats.")
 
 
 def ms(seconds: float) -> int:

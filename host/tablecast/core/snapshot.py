@@ -51,7 +51,7 @@ def load(text: bytes, games: Mapping[str, type[Game]]) -> Room:
         raise Unplayable("its stored game does not fit the rules that are loaded.") from error
 
 
-def shelved(snapshot: Snapshot) -> Snapshot:
+def set_aside(snapshot: Snapshot) -> Snapshot:
     """An unplayable room, dormant and with nobody attending: its players may go elsewhere meanwhile."""
     try:
         stored = orjson.loads(snapshot.text)

@@ -1,4 +1,8 @@
-"""Everything that decisions read, including changes that are not yet on disk."""
+"""Everything that decisions read, including changes that are not yet on disk.
+
+Only `apply`, `revert` and `put` change rooms, and they keep the indexes in step. `revert` undoes one `apply`,
+so changes must be reverted newest first.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,27 +14,7 @@ from tablecast.core.policy import RECEIPT_MS, RECEIPTS, Policy
 from tablecast.kit.game import Game
 
 
-class Need(Exception):
-    """A decision needs something from the store. The runtime fetches it and asks again."""
-
-
-@dataclass
-class NeedSession(Need):
-    id: str
-
-
-@dataclass
-class NeedRoom(Need):
-    code: str
-
-
-@dataclass
-class NeedHistory(Need):
-    before: str | None
-    limit: int
-
-
-class Undo(Struct, frozen=True):
+class Replaced(Struct, frozen=True):
     """The values that a change replaced."""
 
     rooms: list[tuple[str, Room | None, bool]]  # code, room, whether it was dormant
@@ -45,20 +29,19 @@ class World:
     policy: Policy
     rooms: dict[str, Room] = field(default_factory=dict)
     dormant: set[str] = field(default_factory=set)
-    unplayable: dict[str, str] = field(
-        default_factory=dict
-    )  # dormant rooms that this host cannot open, and why
+    unplayable: dict[str, str] = field(default_factory=dict)  # why a dormant room cannot be opened
     sessions: dict[str, Session] = field(default_factory=dict)  # a cache of the store
     receipts: dict[str, dict[bytes, Receipt]] = field(default_factory=dict)  # by id, oldest first
     present: set[str] = field(default_factory=set)
     quick_waiting: dict[str, set[str]] = field(default_factory=dict)  # codes by game
     open_rooms: dict[str, set[str]] = field(default_factory=dict)  # codes by creator
 
-    def session(self, session_id: str) -> Session:
-        try:
-            return self.sessions[session_id]
-        except KeyError:
-            raise NeedSession(session_id) from None
+    def can_wake(self, code: str) -> bool:
+        return code in self.dormant and code not in self.unplayable
+
+    def next_receipt_number(self, session_id: str) -> int:
+        earlier = self.receipts[session_id]
+        return next(reversed(earlier.values())).number + 1 if earlier else 0
 
     def receipt(self, session_id: str, command_id: bytes | None, now: int) -> Receipt | None:
         receipts = self.receipts.get(session_id)
@@ -69,13 +52,13 @@ class World:
         self.sessions[session.id] = session
         self.receipts[session.id] = {}
         for receipt in sorted(receipts, key=lambda each: each.number):
-            self._file(receipt)
+            self._add_receipt(receipt)
 
     def apply(
         self, rooms: Mapping[str, Room | None], session: Session | None, receipt: Receipt | None
-    ) -> Undo:
-        undo = Undo(
-            [], session and self.sessions[session.id], receipt, self._file(receipt) if receipt else ()
+    ) -> Replaced:
+        undo = Replaced(
+            [], session and self.sessions[session.id], receipt, self._add_receipt(receipt) if receipt else ()
         )
         for code, room in rooms.items():
             undo.rooms.append((code, self.rooms.get(code), code in self.dormant))
@@ -85,7 +68,7 @@ class World:
             self.sessions[session.id] = session
         return undo
 
-    def revert(self, undo: Undo) -> None:
+    def revert(self, undo: Replaced) -> None:
         for code, room, dormant in undo.rooms:
             self.put(code, room, dormant=dormant)
         if undo.session and undo.session.id in self.sessions:
@@ -94,7 +77,7 @@ class World:
             kept = [each for each in self.receipts[session.id].values() if each is not undo.receipt]
             self.remember(session, [*undo.pushed_out, *kept])
 
-    def _file(self, receipt: Receipt) -> list[Receipt]:
+    def _add_receipt(self, receipt: Receipt) -> list[Receipt]:
         """Returns those that make way: an expired one with its id, and the oldest of too many."""
         receipts = self.receipts[receipt.session]
         pushed_out = [receipts.pop(receipt.id)] if receipt.id in receipts else []

@@ -1,74 +1,56 @@
-"""Turns a decision into the new world, a place in the next transaction, and publications."""
+"""Applies a decided change to the world, and returns its outcome: writes, publications and a rollback.
+
+All of a game's code runs before the world is touched, so an exception in it leaves no trace.
+"""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from tablecast.core import snapshot
 from tablecast.core.change import Change, Entropy
 from tablecast.core.model import Room
-from tablecast.core.topics import views
-from tablecast.core.topics.views import Publication, Update, View
-from tablecast.core.world import Undo, World
-from tablecast.runtime.journal import RETRY_SECONDS, Entry, Journal
-from tablecast.runtime.stages import Stages, run_abreast
+from tablecast.core.world import Replaced, World
+from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit, Outcome
+from tablecast.runtime.retained import RetainedState, Shown
+from tablecast.store.interface import Batch
 
-FAULT_SECONDS = 10.0  # how long a room rests after its game raised an exception
+FAULT_SECONDS = 10.0  # how long a room is left alone after its game raised an exception
 
 log = logging.getLogger(__name__)
 
-Watcher = Callable[[str, float], None]  # a room's code, and how many seconds to leave it alone
+Watcher = Callable[[str, float], None]  # takes a changed room's code, and how many seconds to leave it alone
 
 
 class Engine:
-    def __init__(self, world: World, journal: Journal, now: Callable[[], int], entropy: Entropy) -> None:
+    def __init__(
+        self,
+        world: World,
+        retained: RetainedState,
+        commits: GroupCommit,
+        now: Callable[[], int],
+        entropy: Entropy,
+    ) -> None:
         self.world, self.now = world, now
         self.watchers: list[Watcher] = []
-        self._journal, self._entropy = journal, entropy
-        self._views: dict[str, View] = {}
+        self._retained, self._commits, self._entropy = retained, commits, entropy
 
-    def begin(self) -> Change:
-        return Change(self.world, self.now(), self._entropy)
+    def begin(self, loaded: Mapping[Any, Any] | None = None) -> Change:
+        return Change(self.world, self.now(), self._entropy, loaded or {})
 
     def restore(self, room: Room) -> None:
         """Takes in a room that is already stored."""
-        self._views[room.code] = views.render(room, self.now())
+        self._retained.restore(room, self.now())
         self.world.put(room.code, room)
 
-    def retained(self) -> list[Publication]:
-        return [each for view in self._views.values() for each in views.retained(view)]
-
-    def enact(self, change: Change) -> None:
-        run_abreast(self.enacting(change))
-
-    def enacting(
-        self,
-        change: Change,
-        last: Sequence[Publication] = (),
-        dropped: Callable[[], Sequence[Publication]] | None = None,
-        received: float | None = None,
-    ) -> Stages:
-        """`last` follows the change's own publications. If a game's code raises, nothing has happened."""
-        snapshots = {code: snapshot.dump(room) if room else None for code, room in change.rooms.items()}
-        yield
-        publications, times = self._show(change.rooms, change.now, change.greeted)
-        for session, line in change.chat:
-            publications.append((f"sessions/{session}/chat", line, False))
-        publications += last
-        yield
+    def apply(self, change: Change) -> Outcome:
+        """The caller must submit the outcome before it applies another change."""
+        writes = writes_of(change)
+        publications, shown = self._retained.show(change.rooms, change.now, change.greeted)
         replaced = self.world.apply(change.rooms, change.session, change.receipt)
-        self._journal.batch.add(change, snapshots)
-        self._journal.record(Entry(publications, partial(self._undo, replaced, times), dropped, received))
-        yield
-        for code in snapshots:
-            for watcher in self.watchers:
-                watcher(code, 0)
-
-    def count_down(self, room: Room) -> None:
-        """Publishes what the passing of time alone has changed. Nothing is stored."""
-        publications, times = self._show({room.code: room}, self.now())
-        if publications:
-            self._journal.record(Entry(publications, partial(self._show_again, times)))
+        self._tell_watchers(shown, 0)
+        return Outcome(writes, publications + change.messages, partial(self._roll_back, replaced, shown))
 
     def attempt(self, room: Room, decision: Callable[[Change], None]) -> bool:
         """Carries out one of the host's own decisions. A fault in the game harms only this room."""
@@ -76,43 +58,35 @@ class Engine:
         try:
             decision(change)
             if change.rooms:
-                self.enact(change)
+                self._commits.submit(self.apply(change))
         except Exception:
             log.exception("A game failed", extra={"room": room.code, "game": room.game})
             return False
         return True
 
-    def _show(
-        self, rooms: Mapping[str, Room | None], now: int, greeted: str | None = None
-    ) -> tuple[list[Publication], dict[str, int]]:
-        """Moves the views on. Also returns the time that each showed before, for `_show_again`."""
-        update, times = Update(), {}
-        try:
-            for code, room in rooms.items():
-                view = self._views.get(code) or self._views.setdefault(code, View(code))
-                times[code] = view.at
-                if room is None or room.dormant:
-                    self._views.pop(code).clear(update)
-                else:
-                    if greeted:
-                        view.forget(greeted)
-                    view.show(room, now, update)
-        except Exception:
-            self._show_again(times)
-            raise
-        return update.publications(len(rooms)), times
+    def count_down(self, room: Room) -> None:
+        """Publishes what the passing of time alone has changed. Nothing is stored."""
+        publications, shown = self._retained.show({room.code: room}, self.now())
+        if publications:
+            self._commits.submit(Outcome(None, publications, partial(self._retained.roll_back, shown)))
 
-    def _show_again(self, times: Mapping[str, int]) -> None:
-        """Takes views back to the world's rooms, as they were last published."""
-        for code, time in times.items():
-            if room := self.world.rooms.get(code):
-                self._views[code] = views.render(room, time)
-            else:
-                self._views.pop(code, None)
-
-    def _undo(self, replaced: Undo, times: Mapping[str, int]) -> None:
+    def _roll_back(self, replaced: Replaced, shown: Shown) -> None:
         self.world.revert(replaced)
-        self._show_again(times)
-        for code in times:
+        self._retained.roll_back(shown)
+        self._tell_watchers(shown, RETRY_SECONDS)
+
+    def _tell_watchers(self, shown: Shown, rest: float) -> None:
+        for code in shown:
             for watcher in self.watchers:
-                watcher(code, RETRY_SECONDS)
+                watcher(code, rest)
+
+
+def writes_of(change: Change) -> Batch:
+    return Batch(
+        rooms={code: snapshot.dump(room) if room else None for code, room in change.rooms.items()},
+        sessions={change.session.id: change.session} if change.session else {},
+        receipts=[change.receipt] if change.receipt else [],
+        games={game.game_id: game for game in change.games},
+        log=change.log,
+        results=change.results,
+    )

@@ -1,4 +1,7 @@
-"""Holds commands until the loop's next turn, so that they go through each stage together."""
+"""Holds commands until the event loop's next turn.
+
+Reading all sockets first and then deciding all commands is faster than alternating between the two.
+"""
 
 import asyncio
 from collections.abc import Callable, Mapping

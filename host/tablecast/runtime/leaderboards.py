@@ -1,9 +1,13 @@
-"""Keeps `games/{game}/leaderboard` in step with the ratings in the store."""
+"""Keeps each game's leaderboard topic in step with the ratings in the store.
+
+Ratings are computed inside a commit, so a board is read back after the commit that changes it.
+"""
 
 from collections.abc import Iterable
 
 from tablecast.core.records.ratings import Leader, leaderboard
-from tablecast.core.topics.views import Publication
+from tablecast.core.topics import names
+from tablecast.core.topics.names import Publication
 from tablecast.store.interface import Batch, Store, Unavailable
 
 
@@ -20,7 +24,7 @@ class Leaderboards:
     def resend(self) -> list[str]:
         """Has the next `refresh` give every board, as it is then. Returns their topics."""
         self._unsent.update(self._boards)
-        return [_topic(game) for game in self._boards]
+        return [names.leaderboard(game) for game in self._boards]
 
     async def refresh(self, batch: Batch) -> list[Publication]:
         """The boards that a committed batch changed. One that cannot be read now is read the next time."""
@@ -43,8 +47,4 @@ class Leaderboards:
                 self._boards[game] = board
                 self._unsent.add(game)
         unsent, self._unsent = sorted(self._unsent), set()
-        return [(_topic(game), leaderboard(self._boards[game]), True) for game in unsent]
-
-
-def _topic(game: str) -> str:
-    return f"games/{game}/leaderboard"
+        return [(names.leaderboard(game), leaderboard(self._boards[game]), True) for game in unsent]

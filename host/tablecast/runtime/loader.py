@@ -1,26 +1,29 @@
-"""Brings into the world what is only in the store."""
+"""Brings into the world what is only in the store: the rooms at the start, and then what commands need.
+
+A room that cannot be opened is set aside. It stays in the store, and the other rooms are served.
+"""
 
 import asyncio
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from tablecast.core import snapshot
+from tablecast.core.commands.loads import DormantRoom, Load, StoredSession
 from tablecast.core.model import HOUSE, Room
-from tablecast.core.rooms import lobby, upkeep
+from tablecast.core.rooms import house, upkeep
 from tablecast.core.snapshot import Snapshot, Unplayable
-from tablecast.core.world import Need, NeedHistory, NeedRoom, NeedSession
 from tablecast.errors import UserError
-from tablecast.kit.messages import Refusal
 from tablecast.runtime.engine import Engine
-from tablecast.runtime.journal import Entry, Journal
+from tablecast.runtime.group_commit import GroupCommit, Outcome
 from tablecast.store.interface import Batch, Store
 
 log = logging.getLogger(__name__)
 
 
 class Loader:
-    def __init__(self, store: Store, engine: Engine, journal: Journal) -> None:
-        self._store, self._engine, self._world, self._journal = store, engine, engine.world, journal
+    def __init__(self, store: Store, engine: Engine, commits: GroupCommit) -> None:
+        self._store, self._engine, self._world, self._commits = store, engine, engine.world, commits
         self._waking = asyncio.Lock()
 
     async def restore(self) -> None:
@@ -40,35 +43,33 @@ class Loader:
                         f"Cannot open the house table in {self._store.location}: {world.unplayable[HOUSE]}"
                     )
                 world.dormant.add(stored.code)
-                batch.rooms[stored.code] = snapshot.shelved(stored)
+                batch.rooms[stored.code] = snapshot.set_aside(stored)
         if HOUSE not in world.rooms:
-            house = lobby.open_house(self._engine.begin())
-            self._engine.restore(house)
-            batch.rooms[HOUSE] = snapshot.dump(house)
+            table = house.open_table(self._engine.begin())
+            self._engine.restore(table)
+            batch.rooms[HOUSE] = snapshot.dump(table)
         if batch:
             await self._store.commit(batch)
 
-    async def fetch(self, session_id: str, need: Need) -> list[bytes] | None:
-        """Meets a need, and returns the page of history if that was it. Raises Unavailable or a Refusal."""
-        await self._journal.settled()  # else the store could be behind the world
-        match need:
-            case NeedSession():
+    async def fetch(self, load: Load) -> object:
+        """Returns a query's answer. Raises Unavailable."""
+        await self._commits.flushed()  # else the store could be behind the world
+        match load:
+            case StoredSession(session_id):
                 self._world.remember(*await self._store.session(session_id))
-            case NeedRoom(code):
+            case DormantRoom(code):
                 async with self._waking:
                     await self._wake(code)
-            case NeedHistory(before, limit):
-                if before is not None and not await self._store.game(before):
-                    raise Refusal("bad_message", 'HISTORY: "before" is not the gameID of a game.')
-                return await self._store.history(session_id, before, limit)
+            case _:
+                return await load.read(self._store)
         return None
 
     async def _wake(self, code: str) -> None:
         if code not in self._world.dormant:
             return
-        await self._journal.settled()
+        await self._commits.flushed()
         stored = await self._store.room(code)
-        if code not in self._world.dormant:  # the change that put it to sleep was dropped
+        if code not in self._world.dormant:  # the change that put it to sleep was rolled back
             return
         if stored is None:
             self._world.dormant.remove(code)
@@ -77,11 +78,11 @@ class Loader:
         def wake(room: Room) -> None:
             change = self._engine.begin()
             upkeep.wake(change, room)
-            self._engine.enact(change)
+            self._commits.submit(self._engine.apply(change))
 
         if not self._open(stored, wake):
-            self._journal.batch.rooms[code] = snapshot.shelved(stored)
-            self._journal.record(Entry((), undo=lambda: self._world.unplayable.__delitem__(code)))
+            writes = Batch(rooms={code: snapshot.set_aside(stored)})
+            self._commits.submit(Outcome(writes, rollback=partial(self._world.unplayable.__delitem__, code)))
 
     def _open(self, stored: Snapshot, use: Callable[[Room], None]) -> bool:
         try:

@@ -1,21 +1,17 @@
 """What the host counts, for /metrics and for `hosts/{name}/stats`."""
 
 import asyncio
-from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Metric, ProcessCollector
-from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
-from prometheus_client.registry import Collector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from tablecast.core.world import World
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
 
-class Metrics(Collector):
+class Metrics:
     """It lives as long as the process, through any number of turns as the active host."""
 
     def __init__(self) -> None:
@@ -37,21 +33,14 @@ class Metrics(Collector):
         Gauge("tablecast_players", "Sessions that are present", registry=registry).set_function(self._players)
         self._commands = self._refused = self._commands_before = 0
         self._recent: deque[float] = deque(maxlen=10_000)
-        self._latencies, self._waited = [0] * (len(_BUCKETS) + 1), 0.0
-        registry.register(self)
-
-    def collect(self) -> Iterable[Metric]:
-        """What every command adds to is kept in plain numbers, which need no locks."""
-        buckets = [*zip([*map(str, map(float, _BUCKETS)), "+Inf"], accumulate(self._latencies), strict=True)]
-        return [
-            CounterMetricFamily("tablecast_commands", "Commands received", self._commands),
-            HistogramMetricFamily(
-                "tablecast_command_seconds", "From a command to its reply", buckets, self._waited
-            ),
-        ]
+        self._received = Counter("tablecast_commands", "Commands received", registry=registry)
+        self._latency = Histogram(
+            "tablecast_command_seconds", "From a command to its reply", buckets=_BUCKETS, registry=registry
+        )
 
     def received(self) -> None:
         self._commands += 1
+        self._received.inc()
 
     def refused(self, code: str) -> None:
         self._refused += 1
@@ -61,9 +50,8 @@ class Metrics(Collector):
         now = asyncio.get_running_loop().time()
         waits = [now - time for time in received]
         self._recent += waits
-        self._waited += sum(waits)
         for wait in waits:
-            self._latencies[bisect_left(_BUCKETS, wait)] += 1
+            self._latency.observe(wait)
 
     def stats(self, up: bool, seconds: float) -> dict[str, float]:
         """The rate and the latency are those of the `seconds` since the last call."""

@@ -1,4 +1,8 @@
-"""Who is present: connected, or lately so. On an external broker: heard from, and not since gone AWAY."""
+"""Keeps `world.present` up to date.
+
+On the embedded broker, a session is present while it has a connection, and for a few seconds more. An
+external broker reports no connections, so there it is present from its last command until its AWAY.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -7,7 +11,7 @@ from functools import partial
 from tablecast.core.rooms import upkeep
 from tablecast.core.world import World
 from tablecast.runtime.engine import Engine
-from tablecast.runtime.journal import RETRY_SECONDS, Journal
+from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit
 
 _ROOMS_AT_A_TIME = 50
 
@@ -20,13 +24,13 @@ class Presence:
         self._awaited: set[str] = set()  # present before this host started, and not seen since
 
     def restore(self) -> None:
-        """Those who were present when the last host ended count as present until `call_roll`."""
+        """Those who were present when the last host ended count as present until `mark_absentees`."""
         for room in self._world.rooms.values():
             self._awaited.update(seat.player_id for seat in room.seats if seat.attending and seat.present)
             self._awaited.update(each.player_id for each in room.spectators if each.absent_since is None)
         self._world.present |= self._awaited
 
-    async def call_roll(self, engine: Engine, journal: Journal) -> None:
+    async def mark_absentees(self, engine: Engine, commits: GroupCommit) -> None:
         """Marks those who are not back in time. A few rooms at once, so that play goes on beside it."""
         policy = self._world.policy
         await asyncio.sleep(policy.presence_seconds if self._sees_connections else policy.idle_room_seconds)
@@ -34,13 +38,13 @@ class Presence:
         self._awaited = set()
         codes = [*self._world.rooms]
         while codes:
-            some, failures = codes[-_ROOMS_AT_A_TIME:], journal.failures
+            some, rollbacks = codes[-_ROOMS_AT_A_TIME:], commits.rollbacks
             for room in filter(None, map(self._world.rooms.get, some)):
-                engine.attempt(room, partial(upkeep.call_roll, room=room))
-            await journal.settled()
-            if journal.failures == failures:
+                engine.attempt(room, partial(upkeep.sync_presence, room=room))
+            await commits.flushed()
+            if commits.rollbacks == rollbacks:
                 del codes[-_ROOMS_AT_A_TIME:]
-            await asyncio.sleep(0 if journal.failures == failures else RETRY_SECONDS)
+            await asyncio.sleep(0 if commits.rollbacks == rollbacks else RETRY_SECONDS)
 
     def connected(self, session: str) -> None:
         if lapse := self._lapses.pop(session, None):

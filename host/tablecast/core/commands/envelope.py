@@ -1,6 +1,5 @@
 """Reads a command's payload, and writes its reply."""
 
-import json
 import re
 from collections.abc import Mapping
 from functools import lru_cache
@@ -8,6 +7,7 @@ from hashlib import blake2b
 from itertools import accumulate
 from typing import Annotated, Any
 
+import msgspec
 import orjson
 from msgspec import Struct
 from pydantic import ConfigDict, Field
@@ -156,9 +156,13 @@ def _id(fields: dict[str, Any], text: str) -> bytes | None:
     raise Refusal("bad_message", f'"id" should be a string or an integer of at most {_MAX_ID} characters.')
 
 
+class _Identified(Struct):
+    id: int
+
+
 def _exact_id(text: str) -> object:
     """orjson rounds an integer beyond 64 bits, such as a UUID's."""
     try:
-        return json.loads(text)["id"]
-    except (ValueError, RecursionError):
+        return msgspec.json.decode(text, type=_Identified).id
+    except (msgspec.DecodeError, RecursionError):
         return None

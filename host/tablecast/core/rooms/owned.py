@@ -1,10 +1,13 @@
-"""The commands that arrange a room, most of them the owner's."""
+"""Rooms with an owner, and the commands that arrange them.
+
+Such a room has an owner exactly when a human has a seat in it.
+"""
 
 from tablecast.core.change import Change, event
 from tablecast.core.commands.messages import AddBot, AddGuest, Kick, Rename, Start, Transfer
 from tablecast.core.model import Room, Seat, Session, kind_of
 from tablecast.core.rooms import play, seating
-from tablecast.core.rooms.lobby import attended, seated
+from tablecast.core.rooms.seating import attended, seated
 from tablecast.kit.messages import Refusal
 from tablecast.kit.steps import Retire
 
@@ -13,8 +16,7 @@ def start(change: Change, session: Session, message: Start) -> None:
     room = _owned(change, session)
     if room.status == "playing":
         raise Refusal("wrong_phase", "The game has already begun.")
-    if room.status != "waiting":
-        room = seating.reopen(change, room)
+    room = seating.reopen(change, room)
     rules = change.rules(room)
     if len(room.seats) < rules.min_players:
         raise Refusal("too_few_players", f"{rules.title} needs at least {rules.min_players} players.")
@@ -56,8 +58,7 @@ def kick(change: Change, session: Session, message: Kick) -> None:
         room = change.edit(room, banned=(*room.banned, player))
     room = seating.leave(change, room, player, "kicked")
     if seat is not None and room.running is not None and not rules.online:
-        room = play.step(change, room, room.running, room.running.players.index(player), Retire())
-    seating.settle(change, room)
+        play.step(change, room, room.running, room.running.players.index(player), Retire())
 
 
 def transfer(change: Change, session: Session, message: Transfer) -> None:
@@ -71,7 +72,17 @@ def transfer(change: Change, session: Session, message: Transfer) -> None:
 def rename(change: Change, session: Session, message: Rename) -> None:
     room = _owned(change, session)
     if message.name != room.name:
-        seating.refile(change, change.edit(room, event("renamed", name=message.name), name=message.name))
+        play.update_history(change, change.edit(room, event("renamed", name=message.name), name=message.name))
+
+
+def reconcile(change: Change, room: Room) -> Room:
+    rules, humans = change.rules(room), room.humans
+    if room.owner is None and humans:
+        room = seating.hand_over(change, room, humans[0].player_id)
+    agreed = humans and all(seat.ready for seat in humans)
+    if room.status == "waiting" and rules.online and agreed and len(room.seats) >= rules.min_players:
+        return play.start(change, room)
+    return room
 
 
 def _add(change: Change, room: Room, seat: Seat) -> None:
@@ -83,7 +94,7 @@ def _add(change: Change, room: Room, seat: Seat) -> None:
     if not seating.has_free_seat(change, room):
         raise Refusal("room_full", f"{rules.title} has {rules.max_players} seats, and all are taken.")
     change.extras["playerID"] = seat.player_id
-    seating.settle(change, seating.sit(change, change.edit(room, ids_made=room.ids_made + 1), seat))
+    seating.sit(change, change.edit(room, ids_made=room.ids_made + 1), seat)
 
 
 def _owned(change: Change, session: Session) -> Room:

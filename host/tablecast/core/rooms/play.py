@@ -1,4 +1,7 @@
-"""A game in a room: its start, its steps and its end."""
+"""A game in a room: its start, its steps and its end.
+
+Each step adds one entry to the game's log, in the same change, so the log always has `match.step` entries.
+"""
 
 from msgspec.structs import replace
 
@@ -8,7 +11,7 @@ from tablecast.core.policy import TIMEOUTS_TO_ABANDON, ms
 from tablecast.core.records.games import game_entry, log_entry
 from tablecast.core.records.ratings import Result
 from tablecast.kit.game import Game
-from tablecast.kit.messages import Move, Options
+from tablecast.kit.messages import Move, Options, Refusal
 from tablecast.kit.steps import TimeOut, advance, table_for
 
 
@@ -39,6 +42,14 @@ def start(change: Change, room: Room) -> Room:
         return end(change, room, match, "finished")
     change.games.append(game_entry(room, match))
     return room
+
+
+def open_match(change: Change, room: Room) -> Match:
+    """The game that takes moves now. A scorekeeper takes corrections after its end."""
+    match = room.match
+    if match is None or room.status == "waiting" or (room.status != "playing" and match.position.online):
+        raise Refusal("wrong_phase", "No game is running in this room.")
+    return match
 
 
 def step(change: Change, room: Room, match: Match, seat: int | None, move: Move) -> Room:
@@ -90,6 +101,12 @@ def end(change: Change, room: Room, match: Match, status: Status) -> Room:
     return change.edit(
         room, told, status=status, match=match, seats=seats, deserted_at=None, active_at=change.now
     )
+
+
+def update_history(change: Change, room: Room) -> Room:
+    if room.match is not None and room.status != "waiting":
+        change.games.append(game_entry(room, room.match))
+    return room
 
 
 def with_full_time(room: Room, match: Match, now: int) -> Match:

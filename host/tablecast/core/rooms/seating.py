@@ -1,19 +1,48 @@
-"""Who sits and who watches in a room, and what follows from it."""
+"""Who sits and who watches in a room.
+
+Every way out of a room goes through `leave`. While a game runs, its seats stay in step with the game's
+players, so a seat is then taken over and never removed.
+"""
 
 from typing import Any
 
 from msgspec.structs import replace
 
 from tablecast.core.change import Change, event
-from tablecast.core.model import HOUSE, Event, Room, Seat, Spectator
-from tablecast.core.policy import ms
-from tablecast.core.records.games import game_entry
+from tablecast.core.model import Event, Room, Seat, Session, Spectator
 from tablecast.core.rooms import play
+from tablecast.kit.messages import Refusal
 from tablecast.kit.steps import Arrive
 
 
+def room_with_code(change: Change, code: str) -> Room:
+    if room := change.room(code):
+        return room
+    if reason := change.world.unplayable.get(code):
+        raise Refusal("unknown_game", f"This host cannot open room {code}: {reason}")
+    raise Refusal("no_such_room", f'There is no room "{code}".')
+
+
+def attended(change: Change, session: Session) -> Room:
+    room = change.room_of(session)
+    if room is None:
+        raise Refusal(
+            "not_in_room", "You are not in a room. CREATE or JOIN one, or send READY for the house table."
+        )
+    return room
+
+
+def seated(room: Room, session: Session) -> Seat:
+    seat = room.seat_of(session.id)
+    if seat is None or not seat.attending:
+        raise Refusal("not_seated", "You are watching, and have no seat.")
+    return seat
+
+
 def edit_seat(change: Change, room: Room, seat: Seat, *events: Event, **fields: Any) -> Room:
-    seats = tuple(replace(each, **fields) if each is seat else each for each in room.seats)
+    seats = tuple(
+        replace(each, **fields) if each.player_id == seat.player_id else each for each in room.seats
+    )
     return change.edit(room, *events, seats=seats)
 
 
@@ -42,7 +71,7 @@ def sit(change: Change, room: Room, seat: Seat) -> Room:
         timeouts=(*match.timeouts, 0),
         idle_since=(*match.idle_since, 0),
     )
-    return refile(change, play.step(change, room, match, len(room.seats) - 1, Arrive()))
+    return play.update_history(change, play.step(change, room, match, len(room.seats) - 1, Arrive()))
 
 
 def had_seat(room: Room, player_id: str) -> bool:
@@ -58,10 +87,10 @@ def sit_again(change: Change, room: Room, player_id: str, name: str) -> Room:
     seats.sort(key=lambda seat: match.players.index(seat.player_id))
     told = event("joined", player_id, name=name)
     room = change.edit(room, told, seats=tuple(seats), spectators=_others(room, player_id))
-    return rename_in_match(change, room, player_id, name)
+    return _rename_in_match(change, room, player_id, name)
 
 
-def rename_in_match(change: Change, room: Room, player_id: str, name: str) -> Room:
+def _rename_in_match(change: Change, room: Room, player_id: str, name: str) -> Room:
     match = room.running
     if match is None or player_id not in match.players:
         return room
@@ -69,15 +98,18 @@ def rename_in_match(change: Change, room: Room, player_id: str, name: str) -> Ro
         name if player == player_id else old for player, old in zip(match.players, match.names, strict=True)
     )
     return (
-        room if names == match.names else refile(change, change.edit(room, match=replace(match, names=names)))
+        room
+        if names == match.names
+        else play.update_history(change, change.edit(room, match=replace(match, names=names)))
     )
 
 
-def refile(change: Change, room: Room) -> Room:
-    """Brings the history's entry for the room's game up to date."""
-    if room.match is not None and room.status != "waiting":
-        change.games.append(game_entry(room, room.match))
-    return room
+def rename(change: Change, room: Room, player_id: str, name: str) -> Room:
+    told = event("renamed", player_id, name=name)
+    if (seat := room.seat_of(player_id)) is not None and seat.attending:
+        return _rename_in_match(change, edit_seat(change, room, seat, told, name=name), player_id, name)
+    spectator = room.spectator(player_id)
+    return edit_spectator(change, room, spectator, told, name=name) if spectator else room
 
 
 def watch(change: Change, room: Room, spectator: Spectator) -> Room:
@@ -103,6 +135,18 @@ def leave(change: Change, room: Room, player_id: str, why: str = "left") -> Room
     return edit_seat(change, room, seat, attending=False, present=False, **stand_in)
 
 
+def stand_up(change: Change, room: Room, player_id: str, name: str) -> Room:
+    return watch(change, leave(change, room, player_id), Spectator(player_id, name))
+
+
+def go_to(change: Change, session: Session, code: str) -> None:
+    """Points the session at a room, and takes it out of the one that it attended."""
+    if session.room != code:
+        if (before := change.room_of(session)) is not None:
+            step_out(change, before, session.id)
+        change.session = session._replace(room=code)
+
+
 def step_out(change: Change, room: Room, player_id: str) -> Room:
     """The player goes to another room. Only a seat in a running game is kept."""
     seat = room.seat_of(player_id)
@@ -119,6 +163,8 @@ def hand_over(change: Change, room: Room, owner: str | None) -> Room:
 
 def reopen(change: Change, room: Room) -> Room:
     """Makes an ended room wait for a rematch, without the seats that were kept only for the last game."""
+    if room.status == "waiting":
+        return room
     room = change.edit(room, status="waiting")
     for seat in room.seats:
         if seat.left or seat.player_id in room.banned:  # not `leave`: its player may be watching
@@ -137,74 +183,6 @@ def mark_presence(change: Change, room: Room, player_id: str) -> Room:
         return edit_seat(change, room, seat, told, present=present)
     if spectator is not None and (spectator.absent_since is None) != present:
         return edit_spectator(change, room, spectator, told, absent_since=None if present else change.now)
-    return room
-
-
-def settle(change: Change, room: Room) -> Room:
-    """Draws every consequence of a change of seats: an owner, a start, an abandoned game."""
-    rules = change.rules(room)
-    if room.running is not None and rules.online and not room.humans:
-        room = play.end(change, room, room.running, "abandoned")
-    if room.code == HOUSE and room.status != "playing":
-        room = _turn_house_over(change, room)
-    if room.quick:
-        room = _settle_quick(change, room)
-    else:
-        if room.owner is None and room.humans:
-            room = hand_over(change, room, room.humans[0].player_id)
-        agreed = room.humans and all(seat.ready for seat in room.humans)
-        if room.status == "waiting" and rules.online and agreed and len(room.seats) >= rules.min_players:
-            room = play.start(change, room)
-    # The house table never expires, so it must forget those who stopped watching.
-    oldest = change.now - ms(change.world.policy.idle_room_seconds)
-    watching = tuple(each for each in room.spectators if (each.absent_since or change.now) > oldest)
-    return room if len(watching) == len(room.spectators) else change.edit(room, spectators=watching)
-
-
-def start_quick(change: Change, room: Room) -> Room:
-    """Starts with those who are ready. Anyone left over from the last game watches."""
-    for seat in room.seats:
-        if not seat.ready:
-            room = stand_up(change, room, seat)
-    return play.start(change, room)
-
-
-def stand_up(change: Change, room: Room, seat: Seat) -> Room:
-    return watch(change, leave(change, room, seat.player_id), Spectator(seat.player_id, seat.name))
-
-
-def _settle_quick(change: Change, room: Room) -> Room:
-    if room.status == "playing":
-        deserted = not any(seat.present for seat in room.humans)
-        if deserted != (room.deserted_at is not None):
-            room = change.edit(room, deserted_at=change.now if deserted else None)
-    if room.status != "waiting":
-        return room
-    for seat in room.seats:
-        if not seat.present:
-            room = leave(change, room, seat.player_id)
-    rules, ready = change.rules(room), sum(seat.ready for seat in room.seats)
-    if ready == rules.max_players:
-        return start_quick(change, room)
-    enough = ready >= rules.min_players
-    if enough != (room.starts_at is not None):
-        starts_at = change.now + ms(change.world.policy.quick_start_seconds)
-        room = change.edit(room, starts_at=starts_at if enough else None)
-    return room
-
-
-def _turn_house_over(change: Change, room: Room) -> Room:
-    """Those who have played stand up, and those who are queued sit down."""
-    if room.status != "waiting":
-        risen = (
-            Spectator(seat.player_id, seat.name, None if seat.present else change.now)
-            for seat in room.seats
-            if seat.attending
-        )
-        room = change.edit(room, status="waiting", seats=(), spectators=(*room.spectators, *risen))
-    for spectator in room.spectators:
-        if spectator.queued and spectator.absent_since is None and has_free_seat(change, room):
-            room = sit(change, room, Seat(spectator.player_id, spectator.name, ready=True))
     return room
 
 

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from tablecast.core.change import Change, event
 from tablecast.core.model import HOUSE, Room
 from tablecast.core.policy import Policy, ms
-from tablecast.core.rooms import play, seating
+from tablecast.core.rooms import play, quick, seating
+from tablecast.core.rooms.reconcile import reconcile
 from tablecast.kit.messages import Move
 from tablecast.kit.steps import TimeOut, TimerEnded, awaited
 
@@ -31,11 +32,11 @@ def tick(change: Change, room: Room) -> None:
         change.rooms[room.code] = replace(room, dormant=True) if match else None
     elif match is None:
         if due(room.starts_at):
-            seating.settle(change, seating.start_quick(change, room))
+            quick.start(change, room)
     elif due(_deserted_until(room, policy)):
-        seating.settle(change, play.end(change, room, match, "abandoned"))
+        play.end(change, room, match, "abandoned")
     elif due(match.timer_ends):
-        seating.settle(change, play.step(change, room, match, None, TimerEnded()))
+        play.step(change, room, match, None, TimerEnded())
     elif due(match.deadline):
         seats = awaited(match.position, len(match.players))
         if not seats:
@@ -43,18 +44,18 @@ def tick(change: Change, room: Room) -> None:
         for seat in seats:
             if room.running is not None and seat in awaited(room.running.position, len(match.players)):
                 room = play.step(change, room, room.running, seat, TimeOut())
-        seating.settle(change, room)
+    reconcile(change)
 
 
 def bot_move(change: Change, room: Room, seat: int, move: Move) -> None:
     assert room.running is not None
-    seating.settle(change, play.step(change, room, room.running, seat, move))
+    play.step(change, room, room.running, seat, move)
+    reconcile(change)
 
 
-def presence(change: Change, session_id: str) -> None:
-    room = change.world.rooms.get(change.world.session(session_id).room or "")
-    if room is not None and (marked := seating.mark_presence(change, room, session_id)) is not room:
-        seating.settle(change, marked)
+def presence(change: Change, room: Room, session_id: str) -> None:
+    seating.mark_presence(change, room, session_id)
+    reconcile(change)
 
 
 def resumed(room: Room, policy: Policy, now: int) -> Room:
@@ -76,15 +77,14 @@ def resume(change: Change, room: Room) -> None:
 def wake(change: Change, room: Room) -> None:
     room = resumed(room, change.world.policy, change.now)
     room = change.edit(room, event("woke"), dormant=False, active_at=change.now)
-    call_roll(change, room)
+    sync_presence(change, room)
 
 
-def call_roll(change: Change, room: Room) -> None:
+def sync_presence(change: Change, room: Room) -> None:
     """Brings the presence of all who attend the room up to date."""
     for player in [seat.player_id for seat in room.seats] + [each.player_id for each in room.spectators]:
         room = seating.mark_presence(change, room, player)
-    if room.code in change.rooms:
-        seating.settle(change, room)
+    reconcile(change)
 
 
 def _expires_at(room: Room, policy: Policy) -> int | None:

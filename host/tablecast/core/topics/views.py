@@ -11,15 +11,16 @@ import orjson
 from msgspec import Struct
 
 from tablecast.core.model import HOUSE, Match, Room, Seat
-from tablecast.core.policy import ROOT_TOPICS
 from tablecast.core.records.games import summary
-from tablecast.core.topics.retained import Publication, Sheet, Topic
+from tablecast.core.topics import names
+from tablecast.core.topics.names import ROOT_TOPICS, Publication
+from tablecast.core.topics.topic import Topic, TopicGroup
 from tablecast.kit.game import Game
 from tablecast.kit.topics import HOSTS_PRIVATE, HOSTS_PUBLIC
 
 __all__ = ["Publication", "Update", "View", "catalogue", "render", "retained"]
 
-_ROOT_OF = {f"rooms/{HOUSE}/{name}": name for name in ROOT_TOPICS}
+_ROOT_OF = {names.room(HOUSE, name): name for name in ROOT_TOPICS}
 _IDLE = {"waiting": b"LOBBY", "playing": b"WAIT", "finished": b"OVER", "abandoned": b"OVER"}
 _OFFER = b'{"seq":%d,"moves":[%b]}'
 _PAYLOAD = attrgetter("payload")
@@ -48,10 +49,10 @@ class _Reader:
     __slots__ = ("hand", "idle", "idle_since", "moves", "place", "score", "seat", "status")
 
     def __init__(self, player_id: str) -> None:
-        root = f"sessions/{player_id}"
+        root = names.session(player_id)
         self.place, self.score = Topic(root), Topic(f"{root}/score")
         self.status, self.moves = Topic(f"{root}/status"), Topic(f"{root}/moves")
-        self.hand = Sheet(f"{root}/", HOSTS_PRIVATE)
+        self.hand = TopicGroup(f"{root}/", HOSTS_PRIVATE)
         self.idle = b""  # the status while it has no move
         self.seat = self.idle_since = 0
 
@@ -70,12 +71,12 @@ class View:
     """One room's topics. If `show` raises, the view is spoilt and must be rendered afresh."""
 
     def __init__(self, code: str) -> None:
-        prefix = f"rooms/{code}/"
+        prefix = names.room(code, "")
         self.at = 0  # the time that it shows
         self._is_house = code == HOUSE
-        self._lobby, self._events = Topic(f"rooms/{code}"), Topic(f"{prefix}events")
+        self._lobby, self._events = Topic(names.room(code)), Topic(f"{prefix}events")
         self._deadline, self._turn = Topic(f"{prefix}deadline"), Topic(f"{prefix}turn")
-        self._table, self._scores = Sheet(prefix, HOSTS_PUBLIC), Sheet(prefix)
+        self._table, self._scores = TopicGroup(prefix, HOSTS_PUBLIC), TopicGroup(prefix)
         self._readers: dict[str, _Reader] = {}
         self._holders: list[_Reader] = []  # those who get a seat's private view
         # What the parts that seldom change were last made from.
@@ -219,7 +220,7 @@ def retained(view: View) -> list[Publication]:
 
 def catalogue(games: Iterable[type[Game]]) -> Mapping[str, bytes]:
     return {
-        f"games/{game.name}": orjson.dumps(
+        names.game(game.name): orjson.dumps(
             {
                 "game": game.name,
                 "title": game.title,

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from tablecast.core.topics.names import Publication
 from tablecast.kit.topics import name_fault, topic_payload
-
-Publication = tuple[str, bytes, bool]  # topic, payload, retain
 
 
 class Topic:
@@ -27,7 +26,7 @@ class Topic:
                 out.append((self.name, payload, True))
 
 
-class Sheet:
+class TopicGroup:
     """Topics under one prefix that come and go by name. `reserved` keeps a game off the host's own."""
 
     __slots__ = ("_prefix", "_reserved", "_topics", "_values")

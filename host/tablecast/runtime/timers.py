@@ -1,4 +1,7 @@
-"""One timer for each room, set for the next thing that is due in it."""
+"""One timer for each room, set for the next thing that is due in it.
+
+When it rings, it looks at the room as it is then. So a move and its timeout never both apply.
+"""
 
 import asyncio
 
@@ -6,13 +9,13 @@ from tablecast.core.change import Change
 from tablecast.core.policy import ms
 from tablecast.core.rooms import upkeep
 from tablecast.runtime.engine import FAULT_SECONDS, Engine
-from tablecast.runtime.journal import RETRY_SECONDS, Journal
+from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit
 
 
-class Alarms:
-    def __init__(self, engine: Engine, journal: Journal) -> None:
-        self._engine, self._world, self._journal = engine, engine.world, journal
-        self._stalled: set[str] = set()  # rooms in which time ran out while nobody could move
+class Timers:
+    def __init__(self, engine: Engine, commits: GroupCommit) -> None:
+        self._engine, self._world, self._commits = engine, engine.world, commits
+        self._stalled: set[str] = set()  # rooms whose time ran out while the store was down
         self._loop = asyncio.get_running_loop()
         self._set: dict[str, tuple[int, asyncio.TimerHandle]] = {}
 
@@ -20,7 +23,7 @@ class Alarms:
         room, now = self._world.rooms.get(code), self._engine.now()
         due = upkeep.next_due(room, self._world.policy, now) if room else None
         current = self._set.get(code)
-        # Most moves only put a deadline off. The early alarm then finds nothing due, and is set again.
+        # Most moves only put a deadline off. The early timer then finds nothing due, and is set again.
         if due is not None and current is not None and current[0] <= due and not rest:
             return
         if current is not None:
@@ -41,7 +44,7 @@ class Alarms:
     def _ring(self, code: str) -> None:
         del self._set[code]
         room = self._world.rooms[code]
-        if not self._journal.healthy:
+        if not self._commits.healthy:
             self._stalled.add(code)
             self._arm(code, self._engine.now(), ms(RETRY_SECONDS))
             return

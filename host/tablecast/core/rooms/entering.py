@@ -1,0 +1,137 @@
+"""JOIN, READY and LEAVE.
+
+What entering a room does depends on the player's `Standing` there and on their `Wish`. `_TRANSITIONS` has
+every case. A session attends one room at a time, so entering one also steps out of the last.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from enum import Enum, auto
+
+from tablecast.core.change import Change, event
+from tablecast.core.commands.loads import DormantRoom, Load
+from tablecast.core.commands.messages import Join, Leave, Ready
+from tablecast.core.model import HOUSE, Room, Seat, Session, Spectator, key_hash
+from tablecast.core.rooms import opening, quick, seating
+from tablecast.core.rooms.seating import attended, seated
+from tablecast.core.world import World
+from tablecast.kit.messages import Refusal
+
+
+class Wish(Enum):
+    PLAY = auto()
+    WATCH = auto()
+    BOOK = auto()  # play, or else wait in line for the next game
+
+
+class Standing(Enum):
+    PLAYING = auto()  # holds a seat in the running game
+    SEATED = auto()  # holds a seat, and no game runs
+    LEFT_SEAT = auto()  # gave up a seat in this game, and may have it back
+    SEAT_FREE = auto()
+    NO_SEAT = auto()
+
+
+def join_loads(_: World, __: Session, message: Join, ___: object) -> Iterator[Load]:
+    if message.room:
+        yield DormantRoom(message.room)
+
+
+def join(change: Change, session: Session, message: Join) -> None:
+    if message.game is not None:
+        rules = opening.game_named(change, message.game)
+        enter(change, session, quick.find_room(change, session, rules), Wish.PLAY)
+        return
+    room = seating.room_with_code(change, message.room or "")
+    newcomer = not (room.attended_by(session.id) or seating.had_seat(room, session.id))
+    if newcomer and room.key_hash not in (None, key_hash(room.code, message.key or "")):
+        raise Refusal(
+            "wrong_key", "That is not this room's key." if message.key else "This room needs a key."
+        )
+    enter(change, session, room, Wish.WATCH if message.spectate else Wish.PLAY)
+
+
+def ready(change: Change, session: Session, _: Ready) -> None:
+    room = change.room_of(session) or change.world.rooms[HOUSE]
+    seat = room.seat_of(session.id)
+    if seat is None or not seat.attending:
+        if room.code == HOUSE:
+            enter(change, session, room, Wish.BOOK)
+            return
+        # A spectator may ask for a game where nobody else would: among strangers, or in an empty room.
+        free_for_all = room.quick or not any(each.attending for each in room.seats)
+        if free_for_all and room.status != "playing" and session.id not in room.banned:
+            room = enter(change, session, seating.reopen(change, room), Wish.PLAY)
+            if room.quick:
+                return
+    seat = seated(room, session)
+    if room.status == "playing":
+        raise Refusal("wrong_phase", "The game has already begun.")
+    _get_ready(change, seating.reopen(change, room), seat)
+
+
+def leave(change: Change, session: Session, _: Leave) -> None:
+    seating.leave(change, attended(change, session), session.id)
+    change.session = session._replace(room=None)
+
+
+def enter(change: Change, session: Session, room: Room, wish: Wish) -> Room:
+    seating.go_to(change, session, room.code)
+    if wish is not Wish.WATCH:
+        room = quick.free_a_seat(change, room, session)
+    return _TRANSITIONS[_standing(change, room, session)][wish](change, room, session)
+
+
+def _standing(change: Change, room: Room, session: Session) -> Standing:
+    seat = room.seat_of(session.id)
+    if seat is not None and seat.kind == "human":
+        return Standing.PLAYING if room.running else Standing.SEATED
+    if seating.had_seat(room, session.id):
+        return Standing.LEFT_SEAT
+    if seating.has_free_seat(change, room) and session.id not in room.banned:
+        return Standing.SEAT_FREE
+    return Standing.NO_SEAT
+
+
+def _get_ready(change: Change, room: Room, seat: Seat) -> Room:
+    if seat.ready:
+        return room
+    return seating.edit_seat(change, room, seat, event("ready", seat.player_id), ready=True)
+
+
+def _return_to_seat(change: Change, room: Room, session: Session) -> Room:
+    seat = room.seat_of(session.id)
+    if seat is None or not seat.attending:
+        return seating.sit_again(change, room, session.id, session.name)
+    return _get_ready(change, room, seat) if room.quick and room.status == "waiting" else room
+
+
+def _sit(change: Change, room: Room, session: Session) -> Room:
+    return seating.sit(change, room, Seat(session.id, session.name, ready=room.quick))
+
+
+def _stand_up(change: Change, room: Room, session: Session) -> Room:
+    return seating.stand_up(change, room, session.id, session.name)
+
+
+def _watch(change: Change, room: Room, session: Session, queued: bool = False) -> Room:
+    spectator = room.spectator(session.id)
+    if spectator is not None and spectator.queued == queued:
+        return room
+    return seating.watch(change, room, Spectator(session.id, session.name, queued=queued))
+
+
+def _watch_and_keep_place(change: Change, room: Room, session: Session) -> Room:
+    return room if room.spectator(session.id) else _watch(change, room, session)
+
+
+def _queue(change: Change, room: Room, session: Session) -> Room:
+    return _watch(change, room, session, queued=True)
+
+
+_TRANSITIONS: Mapping[Standing, Mapping[Wish, Callable[[Change, Room, Session], Room]]] = {
+    Standing.PLAYING: {Wish.PLAY: _return_to_seat, Wish.BOOK: _return_to_seat, Wish.WATCH: _return_to_seat},
+    Standing.SEATED: {Wish.PLAY: _return_to_seat, Wish.BOOK: _return_to_seat, Wish.WATCH: _stand_up},
+    Standing.LEFT_SEAT: {Wish.PLAY: _return_to_seat, Wish.BOOK: _return_to_seat, Wish.WATCH: _watch},
+    Standing.SEAT_FREE: {Wish.PLAY: _sit, Wish.BOOK: _sit, Wish.WATCH: _watch},
+    Standing.NO_SEAT: {Wish.PLAY: _watch_and_keep_place, Wish.BOOK: _queue, Wish.WATCH: _watch},
+}

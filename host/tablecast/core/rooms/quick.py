@@ -1,0 +1,66 @@
+"""Quick matches: rooms with no owner, in which strangers meet. Taking a seat there counts as READY."""
+
+from tablecast.core.change import Change, event
+from tablecast.core.model import HOUSE, Room, Session
+from tablecast.core.policy import ms
+from tablecast.core.rooms import opening, play, seating
+from tablecast.kit.game import Game
+from tablecast.kit.messages import Refusal
+
+
+def find_room(change: Change, session: Session, rules: type[Game]) -> Room:
+    """A waiting room always has space: one that is full of ready players has started."""
+    if not rules.online:
+        raise Refusal("bad_message", f"{rules.title} has no quick match. CREATE a room.")
+    rooms = [change.world.rooms[code] for code in change.world.quick_waiting.get(rules.name, ())]
+    if not rooms:
+        return open_room(change, rules, opening.new_code(change), f"{rules.title} quick match"[:40])
+
+    def appeal(room: Room) -> tuple[object, ...]:
+        # Go where others are ready, so that two who wait always meet.
+        others = sum(seat.ready for seat in room.seats if seat.player_id != session.id)
+        return others, room.seat_of(session.id) is not None, room.code == HOUSE, room.code
+
+    return max(rooms, key=appeal)
+
+
+def open_room(change: Change, rules: type[Game], code: str, name: str) -> Room:
+    options = rules.options.read({"turnSeconds": change.world.policy.quick_turn_seconds}, "options")
+    return change.edit(Room(code, rules.name, name, options, change.now, quick=True), event("created"))
+
+
+def free_a_seat(change: Change, room: Room, newcomer: Session) -> Room:
+    """A player who has not agreed to a rematch does not keep a newcomer out."""
+    full = room.quick and room.status == "waiting" and not seating.has_free_seat(change, room)
+    if not full or room.seat_of(newcomer.id):
+        return room
+    seat = next(each for each in room.seats if not each.ready)
+    return seating.stand_up(change, room, seat.player_id, seat.name)
+
+
+def start(change: Change, room: Room) -> Room:
+    """Starts with those who are ready. Anyone left over from the last game watches."""
+    for seat in room.seats:
+        if not seat.ready:
+            room = seating.stand_up(change, room, seat.player_id, seat.name)
+    return play.start(change, room)
+
+
+def reconcile(change: Change, room: Room) -> Room:
+    if room.status == "playing":
+        deserted = not any(seat.present for seat in room.humans)
+        if deserted != (room.deserted_at is not None):
+            room = change.edit(room, deserted_at=change.now if deserted else None)
+    if room.status != "waiting":
+        return room
+    for seat in room.seats:
+        if not seat.present:
+            room = seating.leave(change, room, seat.player_id)
+    rules, ready = change.rules(room), sum(seat.ready for seat in room.seats)
+    if ready == rules.max_players:
+        return start(change, room)
+    enough = ready >= rules.min_players
+    if enough != (room.starts_at is not None):
+        starts_at = change.now + ms(change.world.policy.quick_start_seconds)
+        room = change.edit(room, starts_at=starts_at if enough else None)
+    return room

@@ -1,0 +1,146 @@
+"""Takes each command from its arrival to its place in a commit. `Dispatcher.handle` shows the whole way.
+
+A session's commands are handled in the order of their arrival, and each gets one reply. The one exception
+is overload: a command that may have been accepted before gets no reply, and its sender asks again.
+"""
+
+import asyncio
+import contextlib
+import logging
+from functools import partial
+
+from msgspec.structs import replace
+
+from tablecast.core.commands.decide import decide, earlier_reply, next_load
+from tablecast.core.commands.envelope import Command
+from tablecast.core.commands.loads import StoredSession
+from tablecast.core.rooms import upkeep
+from tablecast.core.throttle import Throttle
+from tablecast.core.topics import names
+from tablecast.core.topics.names import Publication
+from tablecast.kit.messages import Refusal
+from tablecast.runtime.engine import Engine
+from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit, Outcome
+from tablecast.runtime.loader import Loader
+from tablecast.runtime.metrics import Metrics
+from tablecast.runtime.queues import UNAVAILABLE, Job, SessionQueues
+
+# While the store is slow, these bound what waits for it: in all, and for one session.
+MAX_BACKLOG = 20_000
+MAX_QUEUE = 1_000
+
+log = logging.getLogger(__name__)
+
+_INTERNAL = Refusal(
+    "internal", "The host or the game has a fault. Nothing happened, and the cause is in its log."
+)
+
+
+class Request(Job, kw_only=True):
+    command: Command
+    received: float  # by the event loop's clock
+    admitted: bool = False
+
+
+class PresenceUpdate(Job):
+    """Makes a session's room show whether it is present. It keeps its order among the session's commands."""
+
+
+class Dispatcher:
+    def __init__(self, engine: Engine, commits: GroupCommit, loader: Loader, metrics: Metrics) -> None:
+        self._engine, self._world, self._commits, self._metrics = engine, engine.world, commits, metrics
+        self.queues = SessionQueues(loader)
+        policy = engine.world.policy
+        self._throttle = Throttle(policy.command_rate, policy.command_burst)
+        self._too_fast = Refusal(
+            "rate_limited",
+            f"The limit is {policy.command_rate:g} commands a second, in bursts of {policy.command_burst}.",
+        )
+
+    def handle(self, request: Request) -> None:
+        """Runs again from the top after each load, since the world may have changed meanwhile."""
+        # 1. Admit: apply the rate limit, and shed load.
+        if not (request.admitted or self._admit(request)):
+            return
+        session, command = request.session, request.command
+        try:
+            # 2. Load what the command needs from the store. Only this session waits for it.
+            load = None if request.failure else next_load(self._world, session, command, request.loaded)
+            if self.queues.must_wait(request, load, self.handle):
+                return
+            if request.failure:
+                raise request.failure
+            # 3. Decide. This changes nothing yet.
+            change = self._engine.begin(request.loaded)
+            reply = names.reply(session, decide(change, session, command))
+            # 4. Apply the change to the world, so that the next command sees it.
+            outcome = self._engine.apply(change)
+        except Exception as error:
+            outcome, reply = Outcome(), self._refusal(request, error)
+        # 5. Queue for the commit. A refusal waits too, as it may rest on a change that is not yet stored.
+        outcome.publications.append(reply)
+        outcome.instead, outcome.received = partial(self._reply_after_rollback, request), request.received
+        self._commits.submit(outcome)
+
+    def update_presence(self, update: PresenceUpdate) -> None:
+        session = update.session
+        known = update.failure or session in self._world.sessions
+        if self.queues.must_wait(update, None if known else StoredSession(session), self.update_presence):
+            return
+
+        def try_again() -> list[Publication]:
+            asyncio.get_running_loop().call_later(
+                RETRY_SECONDS, self.update_presence, PresenceUpdate(session)
+            )
+            return []
+
+        if update.failure:
+            try_again()
+            return
+        if room := self._world.rooms.get(self._world.sessions[session].room or ""):
+            self._engine.attempt(room, lambda change: upkeep.presence(change, room, session))
+        # Also with nothing to change: a rollback may bring back a seat that needs the update.
+        self._commits.submit(Outcome(instead=try_again))
+        if session not in self._world.present:
+            self._world.forget(session)
+
+    def _admit(self, request: Request) -> bool:
+        """A command over a limit is admitted with a fault, so that its refusal keeps its turn."""
+        session, command, request.admitted = request.session, request.command, True
+        self._metrics.received()
+        backlog, queued = self._commits.backlog, self.queues.length(session)
+        overloaded = backlog >= MAX_BACKLOG or queued >= MAX_QUEUE
+        if not overloaded and self._throttle.allows(session, request.received):
+            return True
+        fault = command.fault or (UNAVAILABLE if overloaded else self._too_fast)
+        request.command = replace(command, fault=fault)
+        if not overloaded and backlog < MAX_BACKLOG // 20:  # a flood must not crowd others out
+            return True
+        maybe_accepted = command.id is not None and (
+            queued
+            or session not in self._world.sessions
+            or self._world.receipt(session, command.id, self._engine.now())
+        )
+        if not maybe_accepted:
+            self._commits.publish_now([self._refusal(request, fault)])
+        return False
+
+    def _reply_after_rollback(self, request: Request) -> list[Publication]:
+        session, command = request.session, request.command
+        with contextlib.suppress(Refusal):
+            if reply := earlier_reply(self._world, session, command, self._engine.now()):
+                return [names.reply(session, reply)]
+        return [self._refusal(request, command.fault or UNAVAILABLE)]
+
+    def _refusal(self, request: Request, error: Exception) -> Publication:
+        context = {"session": request.session, "command": request.command.name}
+        try:
+            if not isinstance(error, Refusal):
+                raise error
+            reply = request.command.refused(error.with_traceback(None))  # a shared one would gather frames
+        except Exception:  # also a game's Refusal that cannot be encoded
+            log.exception("A command failed", extra=context)
+            return self._refusal(request, _INTERNAL)
+        self._metrics.refused(error.code)
+        log.debug("Refused", extra={**context, "code": error.code})
+        return names.reply(request.session, reply)

@@ -1,0 +1,182 @@
+"""Group commit: stores outcomes in batches, and publishes each only once it is on disk.
+
+One transaction is in flight at a time, and the outcomes that arrive meanwhile form the next. They are
+published in the order of their submission. If a commit fails, every outcome that is not yet published is
+rolled back, newest first, because a later one may rest on an earlier one.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from tablecast.core.topics.names import Publication
+from tablecast.link.interface import Link
+from tablecast.runtime.metrics import Metrics
+from tablecast.store.interface import Batch, OutcomeUnknown, Store, Unavailable
+
+RETRY_SECONDS = 1.0
+_CROWD = 8  # outcomes in a commit, after which more commands are probably waiting
+_GATHER_ROUNDS = 3
+_TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, and for the inbox
+
+log = logging.getLogger(__name__)
+
+
+class Outcome(Struct):
+    """All that one decision comes to."""
+
+    writes: Batch | None = None
+    publications: list[Publication] = []  # once the writes are on disk
+    rollback: Callable[[], None] | None = None  # takes the change out of memory, if the commit fails
+    instead: Callable[[], Sequence[Publication]] | None = None  # what to publish then, after every rollback
+    received: float | None = None  # when its command came, by the event loop's clock
+
+
+# Gets each batch once it is stored. What it returns is published ahead of the batch's outcomes.
+AfterCommit = Callable[[Batch], Awaitable[Sequence[Publication]]]
+
+
+class GroupCommit:
+    def __init__(self, store: Store, link: Link, after_commit: AfterCommit, metrics: Metrics) -> None:
+        self._store, self._link, self._after_commit, self._metrics = store, link, after_commit, metrics
+        self.healthy = True
+        self.rollbacks = 0
+        self._outcomes: list[Outcome] = []
+        self._waiters: list[asyncio.Future[None]] = []
+        self._busy = False
+        self._wake = asyncio.Event()
+
+    @property
+    def backlog(self) -> int:
+        return len(self._outcomes)
+
+    def submit(self, outcome: Outcome) -> None:
+        self._outcomes.append(outcome)
+        self._wake.set()
+
+    def publish_now(self, publications: Sequence[Publication]) -> None:
+        """For what depends on no stored state."""
+        self._store.check()
+        if publications:
+            self._link.publish(publications)
+
+    async def flushed(self) -> None:
+        """Returns once all that was submitted before the call is published or rolled back."""
+        if self._busy or self._outcomes:
+            self._waiters.append(waiter := asyncio.get_running_loop().create_future())
+            self._wake.set()
+            await waiter
+
+    async def run(self) -> None:
+        """Ends only by raising, as when this host loses its lease."""
+        nudge, crowded = asyncio.create_task(self._nudge()), False
+        try:
+            while True:
+                await self._wake.wait()
+                if crowded:
+                    await self._gather()
+                crowded = self.backlog >= _CROWD
+                self._wake.clear()
+                waiters, self._waiters, self._busy = self._waiters, [], True
+                await self._flush()
+                self._busy = False
+                for waiter in waiters:
+                    if not waiter.done():
+                        waiter.set_result(None)
+        finally:
+            nudge.cancel()
+
+    async def _gather(self) -> None:
+        """Lets the commands that are already at the sockets share this commit. It waits for no others."""
+        seen = 0
+        for _ in range(_GATHER_ROUNDS):
+            if self.backlog == seen:
+                return
+            seen = self.backlog
+            for _ in range(_TURNS_TO_A_DECISION):
+                await asyncio.sleep(0)
+
+    async def _nudge(self) -> None:
+        """Makes an idle host notice that it has lost its lease, or that its store is back."""
+        while True:
+            await asyncio.sleep(RETRY_SECONDS)
+            self._wake.set()
+
+    async def _flush(self) -> None:
+        outcomes, self._outcomes = self._outcomes, []
+        # Those before the first write rest only on what is already stored.
+        first = next((n for n, outcome in enumerate(outcomes) if outcome.writes), len(outcomes))
+        self._publish(outcomes[:first])
+        outcomes = outcomes[first:]
+        batch = _merged(outcome.writes for outcome in outcomes if outcome.writes is not None)
+        if not (outcomes or self.healthy):
+            await self._probe()
+        if not outcomes or await self._commit(batch):
+            self._publish(outcomes, await self._after_commit(batch))
+        else:
+            outcomes, self._outcomes = outcomes + self._outcomes, []
+            self._roll_back(outcomes)
+
+    async def _commit(self, batch: Batch) -> bool:
+        try:
+            await self._store.commit(batch)
+        except Unavailable as error:
+            self._set_health(error)
+            return False
+        except OutcomeUnknown as error:
+            self._set_health(error)
+            if not await self._was_written():
+                return False
+        self._set_health(None)
+        self._metrics.commits.inc()
+        return True
+
+    async def _was_written(self) -> bool:
+        """Whether the last commit happened. No reply would be certain until the store tells, so all wait."""
+        while True:
+            try:
+                return await self._store.outcome()
+            except Unavailable:
+                await asyncio.sleep(RETRY_SECONDS / 4)
+
+    async def _probe(self) -> None:
+        try:
+            await self._store.probe()
+        except (Unavailable, OutcomeUnknown):
+            return
+        self._set_health(None)
+
+    def _set_health(self, error: Exception | None) -> None:
+        if error is not None:
+            self._metrics.failed_commits.inc()
+            if self.healthy:
+                log.error("The store is unavailable", extra={"cause": str(error)})
+        elif not self.healthy:
+            log.info("The store is back")
+        self.healthy = error is None
+
+    def _publish(self, outcomes: Sequence[Outcome], first: Sequence[Publication] = ()) -> None:
+        publications = [*first]
+        for outcome in outcomes:
+            publications += outcome.publications
+        self.publish_now(publications)
+        self._metrics.answered([each.received for each in outcomes if each.received is not None])
+
+    def _roll_back(self, outcomes: Sequence[Outcome]) -> None:
+        self.rollbacks += 1
+        for outcome in reversed(outcomes):
+            if outcome.rollback is not None:
+                outcome.rollback()
+        self.publish_now([each for outcome in outcomes if outcome.instead for each in outcome.instead()])
+
+
+def _merged(batches: Iterable[Batch]) -> Batch:
+    """Each field of a batch is a list, which grows, or a dict, in which the last write wins."""
+    merged = vars(whole := Batch())
+    for batch in batches:
+        for name, writes in vars(batch).items():
+            if writes:
+                (merged[name].update if type(writes) is dict else merged[name].extend)(writes)
+    return whole
