@@ -1,21 +1,27 @@
-"""Who reads and who writes a topic. An observer's username is the empty string."""
+"""The access rules: who may read a topic, and who may write one. No other module decides that.
 
-PRIVATE = "sessions"
-NOBODY = "/"  # not a level, so it never equals the id in a topic
+Each topic has an owner: the session that it is under, or PUBLIC. A client reads the topics of the owners in
+`readable_owners`, live and retained alike. An observer's username is the empty string.
+"""
+
+Owner = str | None
+
+PUBLIC: Owner = None
+_NOBODY = "/"  # owns `sessions//…`, which would otherwise be every observer's
+_PRIVATE = "sessions"
+
+
+def owner_of(topic: str) -> Owner:
+    first, slash, rest = topic.partition("/")
+    if first != _PRIVATE or not slash:
+        return PUBLIC
+    return rest.partition("/")[0] or _NOBODY
+
+
+def readable_owners(username: str) -> tuple[Owner, ...]:
+    return PUBLIC, username
 
 
 def command_topic(username: str) -> str | None:
     """The one topic to which a client may publish."""
-    return f"{PRIVATE}/{username}/command" if username else None
-
-
-def sole_reader(topic: str) -> str | None:
-    """The only username that may read a topic, or None if it is public."""
-    first, slash, rest = topic.partition("/")
-    if first != PRIVATE or not slash:
-        return None
-    return rest.partition("/")[0] or NOBODY
-
-
-def may_read(username: str, topic: str) -> bool:
-    return sole_reader(topic) in (None, username)
+    return f"{_PRIVATE}/{username}/command" if username else None

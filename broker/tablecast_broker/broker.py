@@ -1,4 +1,8 @@
-"""The broker as a host sees it: listeners, publishing, start and stop."""
+"""The broker as a host uses it: start, listen, publish, stop.
+
+Each connection is a `Client`, served by amqtt as `overrides` adapts it. What clients share is in the `Hub`.
+Everything runs on one event loop.
+"""
 
 import asyncio
 import logging
@@ -8,60 +12,61 @@ from pathlib import Path
 
 from aiohttp import web
 
+from tablecast_broker.acceptor import Acceptor
 from tablecast_broker.client import Client
-from tablecast_broker.framing import Reason, Refusal
+from tablecast_broker.framing import CloseConnection, Reason
 from tablecast_broker.hub import Hub
 from tablecast_broker.interface import Hooks, Limits
-from tablecast_broker.outbox import Pump
-from tablecast_broker.overrides import Engine
-from tablecast_broker.pace import Floods
+from tablecast_broker.outbox import WriteScheduler
+from tablecast_broker.overrides import AmqttBroker
 from tablecast_broker.sockets import CLOSE_SECONDS, Socket, TcpSocket, WebSocket
+from tablecast_broker.throttle import FloodQueue
 
-LISTEN_BACKLOG = 1024
 MIN_MESSAGE_BYTES = 2**18  # one WebSocket message may hold many packets
 
 log = logging.getLogger(__package__)
 
 
 class Broker:
-    """`kept` is a file of the broker's own, in which subscriptions outlive a restart."""
+    """`kept` is the file for persistent sessions. Without `observers`, every client must log in."""
 
-    def __init__(self, hooks: Hooks, limits: Limits = Limits(), kept: Path | None = None) -> None:  # noqa: B008
+    def __init__(
+        self,
+        hooks: Hooks,
+        limits: Limits = Limits(),  # noqa: B008
+        kept: Path | None = None,
+        *,
+        observers: bool = True,
+    ) -> None:
         self._limits = limits
-        self._hub = Hub(hooks, limits, kept)
-        self._pump = Pump()
-        self._floods = Floods()
-        self._engine: Engine | None = None
-        self._servers: list[asyncio.Server] = []
+        self._hub = Hub(hooks, limits, kept, observers)
+        self._scheduler = WriteScheduler()
+        self._floods = FloodQueue()
+        self._amqtt: AmqttBroker | None = None
+        self._acceptors: list[Acceptor] = []
         self._clients: set[Client] = set()
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
     def connections(self) -> int:
-        """How many have been accepted and are open, observers too."""
+        """How many connections are logged in, counting observers."""
         return self._hub.connections
 
     async def start(self) -> None:
-        await self._hub.kept.start()
-        self._engine = Engine(self._hub)
-        await self._engine.start()
+        await self._hub.sessions.start()
+        self._amqtt = AmqttBroker(self._hub)
+        await self._amqtt.start()
 
     async def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> int:
         """Serves MQTT over TCP and returns the bound port. Raises OSError if it cannot be had."""
-        server = await asyncio.get_running_loop().create_server(
-            lambda: TcpSocket(self._accepted),
-            host,
-            port,
-            backlog=LISTEN_BACKLOG,
-            ssl=tls,
-            ssl_handshake_timeout=self._limits.connect_seconds if tls else None,
-        )
-        self._servers.append(server)
-        return int(server.sockets[0].getsockname()[1])
+        acceptor = Acceptor(lambda: TcpSocket(self._accepted), tls, self._limits.connect_seconds)
+        port = await acceptor.listen(host, port)
+        self._acceptors.append(acceptor)
+        return port
 
     async def websocket(self, request: web.Request) -> web.StreamResponse:
         """An aiohttp handler that serves MQTT over WebSocket."""
-        if self._engine is None or self._hub.stopping:
+        if self._amqtt is None or self._hub.stopping:
             raise web.HTTPServiceUnavailable(text="The broker is not running.")
         response = web.WebSocketResponse(
             protocols=("mqtt", "mqttv3.1"),
@@ -73,33 +78,38 @@ class Broker:
         try:
             await response.prepare(request)
         except ConnectionError:
-            return web.Response()  # to nobody: the client has gone
+            return web.Response()  # the client has gone
         if request.transport is not None:
             await self._serve(WebSocket(request, response))
         return response
 
     def publish(self, messages: Sequence[tuple[str, bytes, bool]]) -> None:
-        """Sends each (topic, payload, retain) in order, in one write a client. An empty payload clears."""
+        """Sends each (topic, payload, retain) in order. An empty payload clears a retained topic."""
         self._hub.publish(messages)
 
+    def disconnect(self, username: str) -> None:
+        """Closes a user's connections, after what was published to them. Nothing more of theirs counts."""
+        self._hub.disconnect(username)
+
     async def stop(self) -> None:
-        """What was published still goes to each client that reads it within two seconds."""
+        """Clients get two seconds to read what was published."""
         if self._hub.stopping:
             return
         self._hub.stop()
-        for server in self._servers:
-            server.close()
+        for acceptor in self._acceptors:
+            await acceptor.close()
         clients = list(self._clients)
         for client in clients:
-            client.close(Refusal(Reason.SERVER_SHUTTING_DOWN, "The server is stopping."))
-        if clients:
-            await asyncio.wait([client.left for client in clients], timeout=CLOSE_SECONDS + 0.5)
+            client.close(CloseConnection(Reason.SERVER_SHUTTING_DOWN, "The server is stopping."))
+        if leaving := [client.left for client in clients if client.accepted]:
+            await asyncio.wait(leaving, timeout=CLOSE_SECONDS + 0.5)
         for task in self._tasks:  # only those that still wait for a login
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-        if self._engine:
-            await self._engine.shutdown()
-        await self._hub.kept.stop()
+        if self._tasks:  # not for long: the host's check of a login may ignore the cancellation
+            await asyncio.wait(self._tasks, timeout=0.1)
+        if self._amqtt:
+            await self._amqtt.shutdown()
+        await self._hub.sessions.stop()
 
     def _accepted(self, socket: Socket) -> None:
         task = asyncio.create_task(self._serve(socket))
@@ -107,15 +117,15 @@ class Broker:
         task.add_done_callback(self._tasks.discard)
 
     async def _serve(self, socket: Socket) -> None:
-        if self._engine is None or self._hub.stopping:
+        if self._amqtt is None or self._hub.stopping:
             socket.close()
             return
-        client = Client(socket, self._limits, self._pump, self._floods)
+        client = Client(socket, self._limits, self._scheduler, self._floods)
         self._clients.add(client)
         try:
-            await self._engine.serve(client)
-        except Refusal as refusal:
-            client.close(refusal)
+            await self._amqtt.serve(client)
+        except CloseConnection as cause:
+            client.close(cause)
         except Exception:
             log.exception("A connection failed.")
         finally:

@@ -1,4 +1,7 @@
-"""One connection: its packets in order, its timeouts, and its end."""
+"""One connection: it reads packets in order, enforces the timeouts, and closes with a reason.
+
+A command that has arrived counts even if the connection closes right after it, unless the login was revoked.
+"""
 
 import asyncio
 import logging
@@ -8,36 +11,38 @@ from collections.abc import Callable
 from amqtt.mqtt.packet import PUBLISH
 
 from tablecast_broker import decoding, encoding
-from tablecast_broker.access import command_topic
-from tablecast_broker.decoding import V5, V311, Connect, Will
-from tablecast_broker.framing import Framer, Reason, Refusal
+from tablecast_broker.access import command_topic, readable_owners
+from tablecast_broker.decoding import V311, Connect, Will
+from tablecast_broker.framing import CloseConnection, Framer, LoginFailed, Reason
 from tablecast_broker.interface import Limits
-from tablecast_broker.outbox import Outbox, Pump
-from tablecast_broker.pace import Floods, Pace
+from tablecast_broker.outbox import Outbox, WriteScheduler
 from tablecast_broker.sockets import CLOSE_SECONDS, Socket
+from tablecast_broker.throttle import CpuBudget, FloodQueue
 
 MAX_UNRELEASED = 1024
+KEEP_ALIVE_SHARE = 0.75  # a ping after this much of the keep-alive in silence is only a keep-alive
 
-_PUBACK, _PUBREC = b"\x40\x02", b"\x50\x02"
+_PUBACK, _PUBREC, _PINGRESP = b"\x40\x02", b"\x50\x02", b"\xd0\x00"
 
 log = logging.getLogger(__package__)
 _last_logged: dict[Reason, float] = {}
 
 
 class Client:
-    def __init__(self, socket: Socket, limits: Limits, pump: Pump, floods: Floods) -> None:
+    def __init__(self, socket: Socket, limits: Limits, scheduler: WriteScheduler, floods: FloodQueue) -> None:
         self.socket = socket
         self.address = socket.address
-        self.outbox = Outbox(socket, pump, limits.max_unsent_bytes)
+        self.outbox = Outbox(socket, scheduler, limits.max_unsent_bytes)
         self.version = V311
         self.username = ""
+        self.readable = readable_owners("")
         self.command_topic: str | None = None
-        self.key = b""  # see kept.client_key
+        self.key = b""  # see sessions.client_key
         self.session_expiry = 0
-        self.kept = False
+        self.persistent = False
         self.will: Will | None = None
-        self.filters: dict[str, int] = {}  # to their options
-        # QoS 2 commands that have counted and await their PUBREL: this connection's, and the last one's.
+        self.filters: dict[str, int] = {}  # each with its subscription options
+        # Packet ids of QoS 2 commands that await their PUBREL: this connection's, and the previous one's.
         self.unreleased: dict[bytes, None] = {}
         self.inherited: tuple[bytes, ...] = ()
         self.accepted = False
@@ -47,7 +52,9 @@ class Client:
         self._framer = Framer(limits.max_packet_bytes)
         self._writable: bytes | None = None
         self._heard = self._began = time.monotonic()  # the last packet, and the present step of work
-        self._pace = Pace(floods)
+        self._silence = 0.0  # before the last packet that was not a PUBLISH
+        self._keep_alive = 0
+        self._budget = CpuBudget(floods)
         self._timer: asyncio.TimerHandle | None = None
 
     async def read_connect(self) -> Connect | None:
@@ -60,17 +67,20 @@ class Client:
         self.version = decoding.read_version(packet)
         connect = await decoding.read_connect(self.version, packet)
         self.outbox.max_packet_size = connect.max_packet_size
+        if connect.fault:
+            raise connect.fault
         return connect
 
     def log_in(self, connect: Connect) -> None:
         self.username = connect.username
+        self.readable = readable_owners(connect.username)
         self.command_topic = command_topic(connect.username)
         self._writable = self.command_topic.encode() if self.command_topic else None
 
     def accept(self, connect: Connect, connack: bytes) -> None:
         self.accepted = True
-        self.session_expiry = connect.session_expiry
-        if connect.will and connect.will.topic == self.command_topic:
+        self.session_expiry, self._keep_alive = connect.session_expiry, connect.keep_alive
+        if connect.will and connect.will.topic.encode() == self._writable:
             self.will = connect.will
         self.outbox.send(connack)
         self._heard = self._began = time.monotonic()
@@ -78,10 +88,10 @@ class Client:
             self._watch(1.5 * connect.keep_alive, "Nothing came in 1.5 times the keep-alive.")
 
     async def read(self, command: Callable[["Client", bytes], None]) -> bytes | None:
-        """The next packet that is not a PUBLISH, or None at the end. Those take the short way, right here."""
+        """The next packet that is not a PUBLISH, or None at the end. A PUBLISH is handled here, for speed."""
         while True:
             began, self._began = self._began, time.monotonic()
-            if (rest := self._pace.charge(self._began - began, self._began)) is not None:
+            if (rest := self._budget.charge(self._began - began, self._began)) is not None:
                 await asyncio.sleep(rest)
                 self._began = time.monotonic()
             packet = self._framer.take()
@@ -90,11 +100,12 @@ class Client:
                 if data is None:
                     return None
                 idle_from, self._began = self._began, time.monotonic()
-                self._pace.earn(self._began - idle_from)
+                self._budget.earn(self._began - idle_from)
                 self._framer.feed(data)
                 continue
-            self._heard = self._began
+            heard, self._heard = self._heard, self._began
             if packet[0] >> 4 != PUBLISH:
+                self._silence = self._heard - heard
                 return packet
             topic, qos, packet_id, payload = decoding.read_publish(self.version, packet)
             permitted = topic == self._writable
@@ -118,30 +129,49 @@ class Client:
         self.unreleased.pop(packet_id, None)
         self.inherited = tuple(each for each in self.inherited if each != packet_id)
 
-    def close(self, refusal: Refusal | None = None, patience: float = CLOSE_SECONDS) -> None:
-        """Says why, where the version can. Packets that have arrived are still read, and then it leaves."""
+    def answer_ping(self) -> None:
+        """A client may ping to learn that it has all retained messages, so the answer waits for them.
+
+        A keep-alive is the exception: a slow reader would give up on the connection before the answer came.
+        Answers look alike, so one never passes another.
+        """
+        keep_alive = 0 < KEEP_ALIVE_SHARE * self._keep_alive <= self._silence
+        if keep_alive and not self.outbox.holds(_PINGRESP):
+            self.outbox.send(_PINGRESP)
+        else:
+            self.outbox.answer(_PINGRESP)
+
+    def revoke(self) -> None:
+        """Closes the connection. Its Will, and commands that have not been read yet, are dropped."""
+        self.will = self._writable = None
+        self.close(CloseConnection(Reason.NOT_AUTHORIZED, "This login has been revoked."))
+
+    def close(self, cause: CloseConnection | None = None, patience: float = CLOSE_SECONDS) -> None:
+        """Tells the client the cause, if its version allows. Packets that have arrived are still read."""
         if self.closed:
             return
         self.closed = True
         self._unwatch()
         if self.outbox.overflowed:
             limit = self._limits.max_unsent_bytes
-            refusal = Refusal(Reason.QUOTA_EXCEEDED, f"It left over {limit} bytes unread (max_unsent_bytes).")
+            cause = CloseConnection(
+                Reason.QUOTA_EXCEEDED, f"It left over {limit} bytes unread (max_unsent_bytes)."
+            )
         last = b""
-        if refusal:
-            self._log(refusal)
-            if not self.accepted:
-                last = encoding.refuse(self.version, refusal)
-            elif self.version == V5:
-                last = encoding.disconnect5(refusal)
+        if cause:
+            self._log(cause)
+            encode = encoding.disconnect if self.accepted else encoding.refuse
+            last = encode(self.version, cause.reason, str(cause))
+            if not self.outbox.fits(last):
+                last = encode(self.version, cause.reason, None)
         self.outbox.finish(last)
         self.socket.close(patience)
 
     def _watch(self, seconds: float, complaint: str) -> None:
-        """One timer that looks again when it is due costs less than one that each packet resets."""
-        left = self._heard + seconds - time.monotonic()
+        """Closes a client that has neither sent a packet nor read on in its backlog for `seconds`."""
+        left = max(self._heard, self.outbox.backlog_read_at) + seconds - time.monotonic()
         if left <= 0:
-            self.close(Refusal(Reason.KEEP_ALIVE_TIMEOUT, complaint), patience=0.1)
+            self.close(CloseConnection(Reason.KEEP_ALIVE_TIMEOUT, complaint), patience=0.1)
         elif not self.closed:
             self._timer = asyncio.get_running_loop().call_later(left + 0.001, self._watch, seconds, complaint)
 
@@ -150,11 +180,15 @@ class Client:
             self._timer.cancel()
             self._timer = None
 
-    def _log(self, refusal: Refusal) -> None:
+    def _log(self, cause: CloseConnection) -> None:
         """One line a second for each reason, so that a flood of connections cannot fill a disk."""
         now = time.monotonic()
-        routine = refusal.reason in (Reason.SERVER_SHUTTING_DOWN, Reason.SESSION_TAKEN_OVER)
-        if not routine and now >= _last_logged.get(refusal.reason, 0) + 1:
-            _last_logged[refusal.reason] = now
+        routine = cause.reason in (Reason.SERVER_SHUTTING_DOWN, Reason.SESSION_TAKEN_OVER)
+        if (
+            not routine
+            and not isinstance(cause, LoginFailed)
+            and now >= _last_logged.get(cause.reason, 0) + 1
+        ):
+            _last_logged[cause.reason] = now
             who = self.username or "a client"
-            log.info("Closed the connection of %s at %s. %s", who, self.address, str(refusal))
+            log.info("Closed the connection of %s at %s. %s", who, self.address, str(cause))

@@ -1,4 +1,4 @@
-"""Reads whole packets of MQTT 3.1, 3.1.1 and 5 into one form. Each gives a result or a Refusal.
+"""Reads whole packets of MQTT 3.1, 3.1.1 and 5 into one form. A bad packet raises CloseConnection.
 
 Without its properties a version 5 packet is laid out as in 3.1.1, which amqtt decodes. Only PUBLISH is
 read without amqtt, for speed.
@@ -20,7 +20,7 @@ from amqtt.mqtt.unsubscribe import UnsubscribePacket
 
 from tablecast_broker import properties
 from tablecast_broker.filters import RETAINED_IF_NEW, RETAINED_NEVER
-from tablecast_broker.framing import Reason, Refusal, body_start, malformed
+from tablecast_broker.framing import CloseConnection, Reason, body_start, malformed
 from tablecast_broker.properties import read_properties
 
 V31, V311, V5 = 3, 4, 5
@@ -51,6 +51,7 @@ class Connect:
     session_expiry: int
     will: Will | None
     max_packet_size: int | None = None
+    fault: CloseConnection | None = None  # not raised here, since the refusal must fit `max_packet_size`
 
 
 class Disconnect(DisconnectPacket):
@@ -99,7 +100,7 @@ def read_version(packet: bytes) -> int:
     for opening, version in _VERSIONS.items():
         if packet.startswith(opening, start):
             return version
-    raise Refusal(Reason.UNSUPPORTED_PROTOCOL_VERSION, "The protocol is not MQTT 3.1, 3.1.1 or 5.")
+    raise CloseConnection(Reason.UNSUPPORTED_PROTOCOL_VERSION, "The protocol is not MQTT 3.1, 3.1.1 or 5.")
 
 
 async def read_connect(version: int, packet: bytes) -> Connect:
@@ -119,20 +120,20 @@ async def read_connect(version: int, packet: bytes) -> Connect:
     username = _text(await field(header.username_flag))
     password = await field(header.password_flag)
     clean, max_packet_size = header.clean_session_flag, found.get(properties.MAX_PACKET_SIZE)
+    expiry = found.get(properties.SESSION_EXPIRY, 0) if version == V5 or clean else FOREVER
 
+    fault = None
     if body.unread or header.reserved_flag or header.will_qos == 3:
-        raise malformed("A CONNECT has stray bytes or flags.")
-    if max_packet_size == 0:
-        raise Refusal(Reason.PROTOCOL_ERROR, "The maximum packet size is 0.")
-    if properties.AUTHENTICATION_METHOD in found:
-        raise Refusal(Reason.BAD_AUTHENTICATION_METHOD, "Log in with a username and a password.")
-    if version == V5:
-        expiry = found.get(properties.SESSION_EXPIRY, 0)
-    elif client_id or clean:
-        expiry = 0 if clean else FOREVER
-    else:
-        raise Refusal(Reason.CLIENT_ID_NOT_VALID, "An empty client id needs a clean session.")
-    return Connect(client_id, username, password, header.keep_alive, clean, expiry, will, max_packet_size)
+        fault = malformed("A CONNECT has stray bytes or flags.")
+    elif 0 in (max_packet_size, found.get(properties.RECEIVE_MAXIMUM)):
+        fault = CloseConnection(Reason.PROTOCOL_ERROR, "The maximum packet size or the receive maximum is 0.")
+    elif properties.AUTHENTICATION_METHOD in found:
+        fault = CloseConnection(Reason.BAD_AUTHENTICATION_METHOD, "Log in with a username and a password.")
+    elif version != V5 and not client_id and not clean:
+        fault = CloseConnection(Reason.CLIENT_ID_NOT_VALID, "An empty client id needs a clean session.")
+    return Connect(
+        client_id, username, password, header.keep_alive, clean, expiry, will, max_packet_size or None, fault
+    )
 
 
 def read_publish(version: int, packet: bytes) -> tuple[bytes, int, bytes, bytes]:
@@ -147,13 +148,15 @@ def read_publish(version: int, packet: bytes) -> tuple[bytes, int, bytes, bytes]
     if version == V5:
         found, rest = read_properties(packet, rest)
         if properties.TOPIC_ALIAS in found:
-            raise Refusal(Reason.TOPIC_ALIAS_INVALID, "Topic aliases are not offered.")
+            raise CloseConnection(Reason.TOPIC_ALIAS_INVALID, "Topic aliases are not offered.")
     return packet[topic_at:id_at], qos, packet_id, packet[rest:]
 
 
 def check_topic(topic: bytes) -> None:
     if not _text(topic) or b"+" in topic or b"#" in topic:
-        raise Refusal(Reason.TOPIC_NAME_INVALID, "A PUBLISH has an empty topic, or one with a wildcard.")
+        raise CloseConnection(
+            Reason.TOPIC_NAME_INVALID, "A PUBLISH has an empty topic, or one with a wildcard."
+        )
 
 
 def is_resent(packet: bytes) -> bool:
@@ -164,7 +167,7 @@ async def read_control(version: int, packet: bytes) -> Control:
     """Any packet after CONNECT but PUBLISH, as amqtt's. A filter's options take the place of its QoS."""
     kind, flags = packet[0] >> 4, packet[0] & 0x0F
     if kind not in _FLAGS:
-        raise Refusal(Reason.PROTOCOL_ERROR, f"A packet of type {kind} is out of place.")
+        raise CloseConnection(Reason.PROTOCOL_ERROR, f"A packet of type {kind} is out of place.")
     if version == V31:
         flags = _FLAGS[kind]  # 3.1 leaves them open, and sets DUP on any packet that is sent again
     if flags != _FLAGS[kind]:
@@ -196,7 +199,9 @@ def _without_properties(kind: int, data: bytes) -> bytes:
         return packet_id
     found, end = read_properties(data, 2)
     if properties.SUBSCRIPTION_ID in found:
-        raise Refusal(Reason.SUBSCRIPTION_IDS_NOT_SUPPORTED, "Subscription identifiers are not offered.")
+        raise CloseConnection(
+            Reason.SUBSCRIPTION_IDS_NOT_SUPPORTED, "Subscription identifiers are not offered."
+        )
     return packet_id + data[end:]
 
 

@@ -15,13 +15,13 @@ def deliver(messages: Iterable[tuple[str, bytes, bool]], router: Router[Client])
     outboxes: set[Outbox] = set()
     for topic, payload, retain in messages:
         name, readers = routes.get(topic) or router.find(topic)
-        # A move's messages come in runs that have the same readers, who are then looked at once.
+        # Consecutive messages often have the same readers, so their outboxes are listed only once.
         if readers != last:
-            last = sole_reader, audiences = readers
+            last = owner, audiences = readers
             plain: list[Outbox] = []
             version5: dict[int, list[Outbox]] = {}  # by form
             for client, form in (audiences[0] if len(audiences) == 1 else _merge(audiences)).items():
-                if sole_reader is None or sole_reader == client.username:  # access.may_read, inline
+                if owner in client.readable:
                     outboxes.add(client.outbox)
                     (plain if form == PLAIN else version5.setdefault(form, [])).append(client.outbox)
         if plain:  # the common form, without the cost of calling `publish`

@@ -7,10 +7,11 @@ import mqtt5
 from amqtt.mqtt import connack
 
 from tablecast_broker.decoding import V5, V311, Connect
-from tablecast_broker.framing import Reason, Refusal, encode_length
+from tablecast_broker.framing import Reason, encode_length
 from tablecast_broker.interface import Limits
 
-# A message's forms. A subscription wants one, so each is encoded at most once for all its readers.
+# The forms in which a message is sent: before version 5, in version 5, and in version 5 with its retain flag
+# as published. Each is encoded at most once for all its readers.
 PLAIN, PLAIN5, FLAGGED5 = range(3)
 
 _RETURN_CODES = {
@@ -58,20 +59,22 @@ def accept(version: int, connect: Connect, client_id: str, resumed: bool, limits
     ).write()
 
 
-def refuse(version: int, refusal: Refusal) -> bytes:
+def refuse(version: int, reason: Reason, text: str | None) -> bytes:
     """The CONNACK for a refusal; nothing where the version has no code for it."""
     if version == V5:
-        shutting_down = refusal.reason is Reason.SERVER_SHUTTING_DOWN
-        code = mqtt5.ConnAckReasonCode(Reason.SERVER_UNAVAILABLE if shutting_down else refusal.reason)
-        return mqtt5.ConnAckPacket(reason_code=code, reason_str=str(refusal)).write()
-    if refusal.reason in _RETURN_CODES:
-        return connack.ConnackPacket.build(0, _RETURN_CODES[refusal.reason]).to_bytes()
+        shutting_down = reason is Reason.SERVER_SHUTTING_DOWN
+        code = mqtt5.ConnAckReasonCode(Reason.SERVER_UNAVAILABLE if shutting_down else reason)
+        return mqtt5.ConnAckPacket(reason_code=code, reason_str=text).write()
+    if reason in _RETURN_CODES:
+        return connack.ConnackPacket.build(0, _RETURN_CODES[reason]).to_bytes()
     return b""
 
 
-def disconnect5(refusal: Refusal) -> bytes:
-    code = mqtt5.DisconnectReasonCode(refusal.reason)
-    return mqtt5.DisconnectPacket(reason_code=code, reason_str=str(refusal)).write()
+def disconnect(version: int, reason: Reason, text: str | None) -> bytes:
+    """Only version 5 lets a server send one."""
+    if version != V5:
+        return b""
+    return mqtt5.DisconnectPacket(reason_code=mqtt5.DisconnectReasonCode(reason), reason_str=text).write()
 
 
 def suback5(packet_id: int, reasons: list[Reason]) -> bytes:

@@ -31,16 +31,20 @@ class Reason(IntEnum):
     SUBSCRIPTION_IDS_NOT_SUPPORTED = 0xA1
 
 
-class Refusal(Exception):
-    """Ends a connection. The text never quotes the client, so it is safe in a log."""
+class CloseConnection(Exception):
+    """Raised to close a connection. The text never quotes the client, so it is safe in a log."""
 
     def __init__(self, reason: Reason, text: str) -> None:
         super().__init__(text)
         self.reason = reason
 
 
-def malformed(text: str) -> Refusal:
-    return Refusal(Reason.MALFORMED_PACKET, text)
+class LoginFailed(CloseConnection):
+    """The host has refused a login. It knows the exact cause, so logging it is left to the host."""
+
+
+def malformed(text: str) -> CloseConnection:
+    return CloseConnection(Reason.MALFORMED_PACKET, text)
 
 
 def encode_length(length: int) -> bytes:
@@ -75,7 +79,7 @@ class Framer:
         if start == len(data):
             return None
         if self._expects_connect and data[start] != CONNECT << 4:
-            raise Refusal(Reason.PROTOCOL_ERROR, "The first packet is not an MQTT CONNECT.")
+            raise CloseConnection(Reason.PROTOCOL_ERROR, "The first packet is not an MQTT CONNECT.")
         at, length = start + 1, 0
         for shift in (0, 7, 14, 21):
             if at == len(data):
@@ -89,7 +93,7 @@ class Framer:
             raise malformed("A packet's length takes more than four bytes.")
         end = at + length
         if end - start > self._limit:
-            raise Refusal(
+            raise CloseConnection(
                 Reason.PACKET_TOO_LARGE, f"A packet is over {self._limit} bytes (max_packet_bytes)."
             )
         if end > len(data):

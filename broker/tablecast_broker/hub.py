@@ -1,4 +1,8 @@
-"""What connections share: who is here, their subscriptions, and the retained messages."""
+"""The state that connections share: who is logged in, their subscriptions, and the retained messages.
+
+A login that fails changes none of it. A username and client id belong to one connection at a time. The host
+hears `connected` for a user's first connection, and `disconnected` after the last.
+"""
 
 import asyncio
 import logging
@@ -12,15 +16,15 @@ from tablecast_broker.client import Client
 from tablecast_broker.decoding import V5, Connect
 from tablecast_broker.delivery import deliver
 from tablecast_broker.encoding import FLAGGED5, PLAIN, PLAIN5
-from tablecast_broker.framing import Reason, Refusal
+from tablecast_broker.framing import CloseConnection, LoginFailed, Reason
 from tablecast_broker.interface import Hooks, Limits, Login
-from tablecast_broker.kept import Kept, client_key
 from tablecast_broker.retained import Retained
 from tablecast_broker.router import Router
+from tablecast_broker.sessions import PersistentSessions, client_key
 
-MAX_WAITING_LOGINS = 10_000  # they outlast their sockets, so a slow store could gather them without end
+MAX_WAITING_LOGINS = 10_000  # a check outlasts its socket, so a slow store would pile them up
 
-_REFUSALS = {
+_LOGIN_FAILURES = {
     Login.BAD_CREDENTIALS: (
         Reason.BAD_USER_NAME_OR_PASSWORD,
         "The session id is not valid or has another secret, or the secret is under 16 bytes.",
@@ -37,29 +41,32 @@ log = logging.getLogger(__package__)
 
 
 class Hub:
-    def __init__(self, hooks: Hooks, limits: Limits, kept: Path | None) -> None:
-        self.kept = Kept(kept, limits)
+    def __init__(self, hooks: Hooks, limits: Limits, session_file: Path | None, observers: bool) -> None:
+        self.sessions = PersistentSessions(session_file, limits)
         self.connections = 0
         self.stopping = False
         self._hooks = hooks
         self._limits = limits
-        self._waiting_logins = 0
+        self._observers = observers
+        self._waiting_logins: dict[Client, str] = {}  # with the username that each has asked for
         self._router: Router[Client] = Router()
         self._retained = Retained()
         self._users: dict[str, set[Client]] = {}
         self._echoing: dict[str, set[Client]] = {}  # those that subscribe to their own command topic
-        self._holders: dict[bytes, Client] = {}  # by client key; players only
+        self._by_key: dict[bytes, Client] = {}  # by client key; players only
         self._wills: OrderedDict[bytes, tuple[asyncio.TimerHandle, str, bytes]] = OrderedDict()
 
     # Coming and going
 
     async def log_in(self, client: Client, connect: Connect) -> None:
-        """Makes way for the client, or raises a Refusal having touched nothing."""
+        """Checks the login, then closes any older connection with the same username and client id."""
+        if not connect.username and not self._observers:
+            raise CloseConnection(Reason.NOT_AUTHORIZED, "A login is needed here (observers).")
         login = await self._authenticate(client, connect) if connect.username else Login.ACCEPTED
         if login is not Login.ACCEPTED:
-            raise Refusal(*_REFUSALS[login])
-        if self.stopping:
-            raise Refusal(Reason.SERVER_UNAVAILABLE, "The server is stopping.")
+            raise LoginFailed(*_LOGIN_FAILURES[login])
+        if self.stopping or client.closed:
+            raise CloseConnection(Reason.SERVER_UNAVAILABLE, "The server is stopping.")
         client.log_in(connect)
         if connect.username:
             # Counted before its predecessor leaves, so that the session is present throughout.
@@ -67,43 +74,48 @@ class Hub:
             others.add(client)
             if len(others) == 1:
                 _call(self._hooks.connected, connect.username)
-            while older := self._holders.get(client_key(connect.username, connect.client_id)):
-                refusal = Refusal(Reason.SESSION_TAKEN_OVER, "Another connection took this client id.")
-                older.close(refusal, patience=0.1)
+            while older := self._by_key.get(client_key(connect.username, connect.client_id)):
+                cause = CloseConnection(Reason.SESSION_TAKEN_OVER, "Another connection took this client id.")
+                older.close(cause, patience=0.1)
                 await asyncio.shield(older.left)
 
     async def _authenticate(self, client: Client, connect: Connect) -> Login:
-        if self._waiting_logins >= MAX_WAITING_LOGINS:
+        if len(self._waiting_logins) >= MAX_WAITING_LOGINS:
             return Login.UNAVAILABLE
-        self._waiting_logins += 1
+        self._waiting_logins[client] = connect.username
         try:
             return await self._hooks.authenticate(connect.username, connect.password, client.address)
         except Exception:
             log.exception("A login could not be checked.")
             return Login.UNAVAILABLE
         finally:
-            self._waiting_logins -= 1
+            del self._waiting_logins[client]
 
     def accept(self, client: Client, connect: Connect) -> None:
         """Sends the CONNACK, then the present state of any subscriptions that were kept."""
         client_id = connect.client_id or secrets.token_hex(11)
         key = client.key = client_key(client.username, client_id)
+        session = None if connect.clean_start else self.sessions.find(key)
+        connack = encoding.accept(client.version, connect, client_id, bool(session), self._limits)
+        if not client.outbox.fits(connack):
+            raise CloseConnection(
+                Reason.PACKET_TOO_LARGE, "The CONNACK is over the client's maximum packet size."
+            )
         if client.username:
-            self._holders[key] = client
-        entry = None if connect.clean_start else self.kept.find(key)
-        self._settle_will(key, send=entry is None)
-        if entry is None:
-            self.kept.discard(key)
-        client.kept = entry is not None or connect.session_expiry > 0
-        if client.kept:
-            self.kept.hold(key, connect.session_expiry)
+            self._by_key[key] = client
+        self._end_will_delay(key, send=session is None)
+        if session is None:
+            self.sessions.discard(key)
+        client.persistent = session is not None or connect.session_expiry > 0
+        if client.persistent:
+            self.sessions.attach(key, connect.session_expiry)
         self.connections += 1
-        client.accept(connect, encoding.accept(client.version, connect, client_id, bool(entry), self._limits))
-        if entry:
-            client.inherited = entry.unreleased
-            for pattern, options in entry.filters.items():
+        client.accept(connect, connack)
+        if session:
+            client.inherited = session.unreleased
+            for pattern, options in session.filters.items():
                 self.subscribe(client, pattern, options)
-            client.outbox.wake()
+            client.outbox.start_backlog()
 
     def leave(self, client: Client) -> None:
         username = client.username
@@ -111,9 +123,9 @@ class Hub:
             self.unsubscribe(client, pattern)
         if client.accepted:
             self.connections -= 1
-            self._holders.pop(client.key, None)
-            if client.kept:
-                self.kept.release(client.key, client.session_expiry, tuple(client.unreleased))
+            self._by_key.pop(client.key, None)
+            if client.persistent:
+                self.sessions.detach(client.key, client.session_expiry, tuple(client.unreleased))
             self._execute_will(client)
         if username:
             self._users[username].remove(client)
@@ -122,11 +134,19 @@ class Hub:
                 _call(self._hooks.disconnected, username)
         client.left.set_result(None)
 
+    def disconnect(self, username: str) -> None:
+        """Includes logins that are being checked, since the check may have read the old account."""
+        waiting = [client for client, name in self._waiting_logins.items() if name == username]
+        for client in [*self._users.get(username, ()), *waiting]:
+            client.revoke()
+        for key in [key for key, (_, name, _) in self._wills.items() if name == username]:
+            self._end_will_delay(key, send=False)
+
     def stop(self) -> None:
-        """The server's own end is not the players' doing, so no Will is sent."""
+        """No Will is sent from now on, since the players have not left."""
         self.stopping = True
         for key in list(self._wills):
-            self._settle_will(key, send=False)
+            self._end_will_delay(key, send=False)
 
     def _execute_will(self, client: Client) -> None:
         if client.will is None or self.stopping:
@@ -135,13 +155,12 @@ class Hub:
         if not delay:
             self.command(client, client.will.payload)
             return
-        timer = asyncio.get_running_loop().call_later(delay, self._settle_will, client.key, True)
+        timer = asyncio.get_running_loop().call_later(delay, self._end_will_delay, client.key, True)
         self._wills[client.key] = timer, client.username, client.will.payload
         if len(self._wills) > self._limits.max_absent_clients:
-            self._settle_will(next(iter(self._wills)), send=True)
+            self._end_will_delay(next(iter(self._wills)), send=True)
 
-    def _settle_will(self, key: bytes, send: bool) -> None:
-        """Ends the wait of a delayed Will."""
+    def _end_will_delay(self, key: bytes, send: bool) -> None:
         if key in self._wills:
             timer, username, payload = self._wills.pop(key)
             timer.cancel()
@@ -151,13 +170,13 @@ class Hub:
     # Subscriptions
 
     def subscribe(self, client: Client, pattern: str, options: int) -> Reason:
-        """Its retained messages wait in the backlog until the outbox is woken."""
+        """Its retained messages are sent after the SUBACK: see `Outbox.answer`."""
         new = pattern not in client.filters
         if filters.is_too_long(pattern) or (new and len(client.filters) >= self._limits.max_subscriptions):
             return Reason.QUOTA_EXCEEDED
         if not filters.is_valid(pattern):
             return Reason.TOPIC_FILTER_INVALID
-        if client.version == V5 and pattern.startswith("$share/"):
+        if pattern.startswith("$share/"):
             return Reason.SHARED_SUBSCRIPTIONS_NOT_SUPPORTED
         client.filters[pattern] = options
         form = (
@@ -167,7 +186,7 @@ class Hub:
         if pattern == client.command_topic:
             self._echoing.setdefault(client.username, set()).add(client)
         if not options & filters.RETAINED_NEVER and (new or not options & filters.RETAINED_IF_NEW):
-            client.outbox.backlog[pattern] = self._backlog(pattern, client.username, client.version == V5)
+            client.outbox.requested[pattern] = self._retained_packets(pattern, client)
         return Reason.SUCCESS
 
     def unsubscribe(self, client: Client, pattern: str) -> Reason:
@@ -181,12 +200,13 @@ class Hub:
                 del self._echoing[client.username]
         return Reason.SUCCESS
 
-    def keep(self, client: Client) -> None:
-        if client.kept:
-            self.kept.update(client.key, client.filters)
+    def save_subscriptions(self, client: Client) -> None:
+        if client.persistent:
+            self.sessions.update(client.key, client.filters)
 
-    def _backlog(self, pattern: str, username: str, version5: bool) -> Iterator[bytes]:
-        for message in self._retained.scan(pattern, username):
+    def _retained_packets(self, pattern: str, client: Client) -> Iterator[bytes]:
+        version5 = client.version == V5
+        for message in self._retained.scan(pattern, client.readable):
             yield (
                 encoding.publish(encoding.encode_topic(message[0]), message[1], version5, True)
                 if message

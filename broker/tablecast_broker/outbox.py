@@ -1,34 +1,46 @@
-"""What waits to go to a client, and the pump that moves it at the pace at which the client reads."""
+"""What waits to be sent to one client, and the scheduler that sends it as fast as the client reads.
+
+- Writing never waits. A client that leaves too many live messages unread is disconnected.
+- Retained messages form a backlog. Each is read only as it is sent, so a backlog takes no memory, and an old
+  value never follows a new one.
+- Live messages pass the backlog. SUBACK, UNSUBACK and PINGRESP do not, since clients take them to mean that
+  all retained messages asked for earlier have come.
+"""
 
 import asyncio
 import time
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Iterator
 
-from tablecast_broker.pace import TURN_SECONDS
 from tablecast_broker.sockets import Socket
+from tablecast_broker.throttle import TURN_SECONDS
 
 WINDOW_BYTES = 32_768  # a socket with more than this still to send is full
 SLICE_TOPICS = 500  # retained topics looked at in one step
-REST_SECONDS = 0.002  # between two turns of the pump; pace.py says why
-ACK_SECONDS = 0.005  # how long an acknowledgement waits for a ride with the command's reply
+REST_SECONDS = 0.002  # between two turns of the scheduler; throttle.py says why
+ACK_SECONDS = 0.005  # how long a PUBACK waits, to share a write with the command's reply
+ANSWER_BYTES = 200  # the memory that a waiting answer takes, beside its packet
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.002, 0.25
 
 
 class Outbox:
-    def __init__(self, socket: Socket, pump: "Pump", limit: int) -> None:
+    def __init__(self, socket: Socket, scheduler: "WriteScheduler", limit: int) -> None:
         self.pending: list[bytes] = []  # the packets of the next write
         self.max_packet_size: int | None = None  # the client's own limit
-        # Retained messages by filter. Each is read only as it is sent, so a backlog takes no memory and
-        # never puts an old value after a new one. An empty packet stands for a topic that did not match.
-        self.backlog: dict[str, Iterator[bytes]] = {}
+        # Each filter's retained messages, and under a number each answer that waits for those before it.
+        # An empty packet stands for a topic that did not match.
+        self.backlog: OrderedDict[str | int, Iterator[bytes]] = OrderedDict()
+        self.requested: dict[str, Iterator[bytes]] = {}  # by a SUBSCRIBE that is not answered yet
+        self.backlog_read_at = 0.0
         self.overflowed = False
         self._socket = socket
         self._transport = socket.transport
-        self._pump = pump
+        self._scheduler = scheduler
         self._limit = limit
         self._unsent = bytearray()
-        self._pumping = False
+        self._answers: dict[int, bytes] = {}  # those in the backlog
+        self._answer_bytes = self._answer_count = 0
+        self._scheduled = False
         self._retry_seconds = FIRST_RETRY_SECONDS
 
     def send(self, packet: bytes) -> None:
@@ -37,13 +49,43 @@ class Outbox:
 
     def send_soon(self, packet: bytes) -> None:
         self.pending.append(packet)
-        self._pump.flush_soon(self)
+        self._scheduler.flush_soon(self)
+
+    def fits(self, packet: bytes) -> bool:
+        return self.max_packet_size is None or len(packet) <= self.max_packet_size
+
+    def answer(self, packet: bytes) -> None:
+        """Sends a SUBACK, UNSUBACK or PINGRESP once the retained messages asked for before it have gone."""
+        if not self.backlog:
+            self.send(packet)
+        elif self._answer_bytes > self._limit:
+            self._overflow()
+        else:
+            self._answer_count += 1
+            self._answers[self._answer_count] = packet
+            self._answer_bytes += len(packet) + ANSWER_BYTES
+            self.backlog[self._answer_count] = self._release(self._answer_count)
+        self.start_backlog()
+
+    def _release(self, number: int) -> Iterator[bytes]:
+        packet = self._answers.pop(number)
+        self._answer_bytes -= len(packet) + ANSWER_BYTES
+        yield packet
+
+    def holds(self, answer: bytes) -> bool:
+        return answer in self._answers.values()
+
+    def start_backlog(self) -> None:
+        self.backlog.update(self.requested)
+        self.requested.clear()
+        if self.backlog:
+            self._wake()
 
     def flush(self) -> None:
         """Writes the pending packets as one."""
         packets, self.pending = self.pending, []
         if self.max_packet_size is not None:
-            packets = [packet for packet in packets if len(packet) <= self.max_packet_size]
+            packets = list(filter(self.fits, packets))
         data = b"".join(packets)
         if not data or self._transport.is_closing():
             return
@@ -52,11 +94,14 @@ class Outbox:
         elif len(self._unsent) + len(data) <= self._limit:
             # Not left to the transport, which keeps an object for each small write.
             self._unsent += data
-            self.wake()
+            self._wake()
         else:
-            self._unsent.clear()
-            self._socket.abort()
-            self.overflowed = True
+            self._overflow()
+
+    def _overflow(self) -> None:
+        self._unsent.clear()
+        self._socket.abort()
+        self.overflowed = True
 
     def finish(self, last: bytes) -> None:
         """Hands the socket all but the backlog, before it is closed."""
@@ -66,10 +111,10 @@ class Outbox:
             self._socket.write(bytes(self._unsent))
         self._unsent.clear()
 
-    def wake(self) -> None:
+    def _wake(self) -> None:
         """Takes the first step at once, so that a small backlog goes before a later command's reply."""
-        if not self._pumping:
-            self._pumping = True
+        if not self._scheduled:
+            self._scheduled = True
             self.step()
 
     def step(self) -> None:
@@ -78,34 +123,36 @@ class Outbox:
             self._unsent.clear()
         elif self._transport.get_write_buffer_size() > WINDOW_BYTES:
             # Polled, since the transport of a WebSocket tells only aiohttp when it has room again.
-            asyncio.get_running_loop().call_later(self._retry_seconds, self._pump.add, self)
+            asyncio.get_running_loop().call_later(self._retry_seconds, self._scheduler.add, self)
             self._retry_seconds = min(2 * self._retry_seconds, LAST_RETRY_SECONDS)
             return
         elif self._unsent:
             self._socket.write(bytes(self._unsent[:WINDOW_BYTES]))
             del self._unsent[:WINDOW_BYTES]
         else:
+            self.backlog_read_at = time.monotonic()
             self._slice_backlog()
             self.flush()
         self._retry_seconds = FIRST_RETRY_SECONDS
-        self._pumping = bool(self._unsent or self.backlog)
-        if self._pumping:
-            self._pump.add(self)
+        self._scheduled = bool(self._unsent or self.backlog)
+        if self._scheduled:
+            self._scheduler.add(self)
 
     def _slice_backlog(self) -> None:
         topics = size = 0
-        for pattern, packets in list(self.backlog.items()):
+        while self.backlog:
+            key, packets = next(iter(self.backlog.items()))
             for packet in packets:
                 self.pending.append(packet)
                 topics += 1
                 size += len(packet)
                 if topics >= SLICE_TOPICS or size >= WINDOW_BYTES:
                     return
-            del self.backlog[pattern]
+            del self.backlog[key]
 
 
-class Pump:
-    """Serves outboxes in turn. However many there are, a game beside them waits for one turn at most."""
+class WriteScheduler:
+    """Serves outboxes round-robin, in turns of bounded length, so that backlogs never hold up a game."""
 
     def __init__(self) -> None:
         self._queue: deque[Outbox] = deque()

@@ -26,7 +26,7 @@ from amqtt.session import Session
 from tablecast_broker import encoding
 from tablecast_broker.client import Client
 from tablecast_broker.decoding import V5, Connect, Disconnect, read_control
-from tablecast_broker.framing import Reason, Refusal
+from tablecast_broker.framing import CloseConnection, Reason
 from tablecast_broker.hub import Hub
 
 FILTERS_A_TURN = 250
@@ -36,7 +36,7 @@ _FAILURE = 0x80
 # Stands in for the four queues of each connection, which nothing fills here and which take 3 KiB each.
 _UNUSED: asyncio.Queue[Any] = asyncio.Queue()
 
-# amqtt logs each connection and each refusal, without bound. Client.close logs what matters.
+# amqtt logs each connection and each cause, without bound. Client.close logs what matters.
 _log = logging.getLogger(f"{__package__}.amqtt")
 _log.setLevel(logging.ERROR)
 logging.getLogger("transitions").setLevel(logging.WARNING)  # amqtt's state machine narrates at INFO
@@ -44,7 +44,7 @@ logging.getLogger("transitions").setLevel(logging.WARNING)  # amqtt's state mach
 Wanted = TypeVar("Wanted")
 
 
-class Engine(amqtt.broker.Broker):
+class AmqttBroker(amqtt.broker.Broker):
     def __init__(self, hub: Hub) -> None:
         listener = ListenerConfig(type=ListenerType.EXTERNAL)
         super().__init__(BrokerConfig(listeners={_LISTENER: listener}, plugins={}))
@@ -67,11 +67,11 @@ class Engine(amqtt.broker.Broker):
         return _Handler(self.plugins_manager, self._hub, writer.client, connect), _Session()
 
     async def _authenticate(self, session: Session, _: ListenerConfig) -> bool:
-        """Done already."""
+        """`_initialize_client_session` has checked the login."""
         return True
 
     async def _client_message_loop(self, client_session: Session, handler: BrokerProtocolHandler) -> None:
-        """One reading task in place of six. It forgets its session as it ends."""
+        """Runs one reading task in place of amqtt's six, and then removes the session."""
         assert isinstance(handler, _Handler)
         try:
             await asyncio.create_task(handler.run())  # so that a packet does not wake every caller too
@@ -79,7 +79,7 @@ class Engine(amqtt.broker.Broker):
             self._sessions.pop(client_session.client_id or "", None)
 
     async def _session_monitor(self) -> None:
-        """Nothing is left to find, so no scan of all sessions each second."""
+        """amqtt scans all sessions every second. Here each connection removes its own."""
 
 
 class _Session(Session):
@@ -119,7 +119,7 @@ class _Handler(BrokerProtocolHandler):
         while (raw := await client.read(self._hub.command)) is not None:
             match packet := await read_control(client.version, raw):
                 case PingReqPacket():
-                    await self.handle_pingreq(packet)
+                    client.answer_ping()
                 case SubscribePacket():
                     await self.handle_subscribe(packet)
                 case UnsubscribePacket():
@@ -137,10 +137,9 @@ class _Handler(BrokerProtocolHandler):
             subscribe.payload.topics, lambda each: self._hub.subscribe(client, *each)
         )
         if client.version == V5:
-            client.outbox.send(encoding.suback5(packet_id, reasons))
+            client.outbox.answer(encoding.suback5(packet_id, reasons))
         else:
             await self.mqtt_acknowledge_subscription(packet_id, [min(each, _FAILURE) for each in reasons])
-        client.outbox.wake()
 
     async def handle_unsubscribe(self, unsubscribe: UnsubscribePacket) -> None:
         assert unsubscribe.variable_header and unsubscribe.payload
@@ -149,7 +148,7 @@ class _Handler(BrokerProtocolHandler):
             unsubscribe.payload.topics, lambda each: self._hub.unsubscribe(client, each)
         )
         if client.version == V5:
-            client.outbox.send(encoding.unsuback5(packet_id, reasons))
+            client.outbox.answer(encoding.unsuback5(packet_id, reasons))
         else:
             await self.mqtt_acknowledge_unsubscription(packet_id)
 
@@ -159,12 +158,12 @@ class _Handler(BrokerProtocolHandler):
             reasons.append(change(each))
             if count % FILTERS_A_TURN == 0:
                 await asyncio.sleep(0)
-        self._hub.keep(self._client)
+        self._hub.save_subscriptions(self._client)
         return reasons
 
     async def handle_pubrel(self, pubrel: PubrelPacket) -> None:
         self._client.release(pubrel.packet_id.to_bytes(2))
-        await self._send_packet(PubcompPacket.build(pubrel.packet_id))
+        self._client.outbox.send(PubcompPacket.build(pubrel.packet_id).to_bytes())
 
     async def handle_disconnect(self, disconnect: DisconnectPacket | None) -> None:
         if not isinstance(disconnect, Disconnect):
@@ -172,7 +171,7 @@ class _Handler(BrokerProtocolHandler):
         client = self._client
         if disconnect.session_expiry is not None:
             if disconnect.session_expiry and not client.session_expiry:
-                raise Refusal(
+                raise CloseConnection(
                     Reason.PROTOCOL_ERROR, "A DISCONNECT cannot keep a session that CONNECT did not."
                 )
             client.session_expiry = disconnect.session_expiry
@@ -185,7 +184,8 @@ class _Writer(WriterAdapter):
         self.client = client
 
     def write(self, data: bytes) -> None:
-        self.client.outbox.send(data)
+        """amqtt writes only SUBACK and UNSUBACK here."""
+        self.client.outbox.answer(data)
 
     async def drain(self) -> None:
         """The outbox bounds what is unsent, so nobody waits for a slow reader."""

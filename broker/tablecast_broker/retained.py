@@ -1,80 +1,71 @@
-"""The retained messages, shelved by the first two levels of their topics: a shelf is a room or a session."""
+"""The retained messages, indexed so that a subscription looks only at topics that it might match.
+
+The index has three levels: the topic's owner, then its first and second level. So a bucket holds the topics
+of one room or one session, in the order in which they were last published. No bucket or index is left empty.
+"""
 
 from collections.abc import Iterable, Iterator
 
-from tablecast_broker.access import PRIVATE, may_read
+from tablecast_broker.access import Owner, owner_of
 from tablecast_broker.filters import WILDCARDS, matches
 
-Shelf = dict[str, bytes]
+Bucket = dict[str, bytes]
 
 
 class Retained:
     def __init__(self) -> None:
-        self._shelves: dict[str, dict[str, Shelf]] = {}
-        self._shelf_of: dict[str, Shelf] = {}  # by topic, since most messages replace one
+        self._index: dict[Owner, dict[str, dict[str, Bucket]]] = {}
+        self._bucket_of: dict[str, Bucket] = {}  # by topic, since most messages replace one
 
     def keep(self, messages: Iterable[tuple[str, bytes, bool]]) -> None:
         """Takes in those that are to be retained. An empty payload clears its topic."""
-        shelf_of = self._shelf_of
+        bucket_of = self._bucket_of
         for topic, payload, retain in messages:
-            if retain and payload and (shelf := shelf_of.get(topic)):
-                # Taken off first, so a shelf stays in the order of publishing: the state, then the moves.
-                del shelf[topic]
-                shelf[topic] = payload
-            elif retain:
+            if retain and payload and (bucket := bucket_of.get(topic)):
+                del bucket[topic]  # so that it moves to the end
+                bucket[topic] = payload
+            elif retain and (payload or topic in bucket_of):
                 self._add_or_clear(topic, payload)
 
     def _add_or_clear(self, topic: str, payload: bytes) -> None:
-        levels = topic.split("/", 2)
-        first, second = levels[0], levels[1] if len(levels) > 1 else ""
-        try:
-            shelf = self._shelves[first][second]
-        except KeyError:
-            shelf = self._shelves.setdefault(first, {})[second] = {}
+        owner, (first, second, *_) = owner_of(topic), f"{topic}/".split("/", 2)
+        firsts = self._index.setdefault(owner, {})
+        bucket = firsts.setdefault(first, {}).setdefault(second, {})
         if payload:
-            shelf[topic], self._shelf_of[topic] = payload, shelf
+            bucket[topic], self._bucket_of[topic] = payload, bucket
             return
-        shelf.pop(topic, None)
-        self._shelf_of.pop(topic, None)
-        if not shelf:
-            del self._shelves[first][second]
-            if not self._shelves[first]:
-                del self._shelves[first]
+        del bucket[topic], self._bucket_of[topic]
+        if not bucket:
+            del firsts[first][second]
+            if not firsts[first]:
+                del firsts[first]
+            if not firsts:
+                del self._index[owner]
 
-    def scan(self, pattern: str, username: str) -> Iterator[tuple[str, bytes] | None]:
-        """The messages that match and that this user may read, public ones first, each as it is now.
+    def scan(self, pattern: str, owners: Iterable[Owner]) -> Iterator[tuple[str, bytes] | None]:
+        """The messages of these owners that match, each with the value that it has when it is yielded.
 
-        None comes for each one passed over, so that the caller can pause anywhere in a long search.
+        It yields None for each topic that it passes over, so the caller can pause anywhere in a long search.
         """
         wanted = pattern.split("/")
-        for first, second in self._places(wanted, username):
-            found = False
-            for topic in self._candidates(wanted, first, second):
-                payload = self._shelf(first, second).get(topic)
-                if payload and matches(wanted, topic) and may_read(username, topic):
-                    found = True
-                    yield topic, payload
-                else:
-                    yield None
-            if not found:
-                yield None
+        for owner in owners:
+            for first, second in self._places(wanted, owner):
+                for topic in self._candidates(wanted, owner, first, second) or [""]:
+                    payload = self._bucket(owner, first, second).get(topic)
+                    yield (topic, payload) if payload and matches(wanted, topic) else None
 
-    def _shelf(self, first: str, second: str) -> Shelf:
-        return self._shelves.get(first, {}).get(second, {})
+    def _bucket(self, owner: Owner, first: str, second: str) -> Bucket:
+        return self._index.get(owner, {}).get(first, {}).get(second, {})
 
-    def _places(self, wanted: list[str], username: str) -> Iterator[tuple[str, str]]:
+    def _places(self, wanted: list[str], owner: Owner) -> Iterator[tuple[str, str]]:
         first, second, *_ = (*wanted, "#" if wanted[0] == "#" else "")
-        for name in sorted(self._shelves, key=PRIVATE.__eq__) if first in WILDCARDS else [first]:
-            if second not in WILDCARDS:
-                seconds = [second]
-            elif name == PRIVATE:
-                seconds = sorted({"", username})
-            else:
-                seconds = list(self._shelves.get(name, ()))
-            yield from ((name, each) for each in seconds)
+        firsts = self._index.get(owner, {})
+        for name in list(firsts) if first in WILDCARDS else [first]:
+            for each in list(firsts.get(name, ())) if second in WILDCARDS else [second]:
+                yield name, each
 
-    def _candidates(self, wanted: list[str], first: str, second: str) -> list[str]:
+    def _candidates(self, wanted: list[str], owner: Owner, first: str, second: str) -> list[str]:
         if "#" in wanted or "+" in wanted[2:]:
-            return list(self._shelf(first, second))
-        # The place settles every wildcard, as in the lobby's `rooms/+`.
+            return list(self._bucket(owner, first, second))
+        # With no wildcard below the second level, as in `rooms/+`, only one topic of a bucket can match.
         return ["/".join([first, second, *wanted[2:]][: len(wanted)])]

@@ -1,9 +1,13 @@
-"""Finds the subscribers of a topic: a trie of filters, behind a cache of routes."""
+"""Finds the subscribers of a topic, in a trie of filters, and caches the answer as a route.
+
+A cached route is never out of date. It refers to the trie's own sets of subscribers, and a filter that nobody
+had before drops the routes that it could match.
+"""
 
 from collections import OrderedDict
 from typing import Generic, NamedTuple, TypeVar
 
-from tablecast_broker.access import sole_reader
+from tablecast_broker.access import Owner, owner_of
 from tablecast_broker.encoding import encode_topic
 from tablecast_broker.filters import WILDCARDS
 
@@ -13,9 +17,8 @@ Subscriber = TypeVar("Subscriber")
 
 
 class Readers(NamedTuple, Generic[Subscriber]):
-    sole_reader: str | None
-    # The trie's own dictionaries, so a route stays true as subscribers to these filters come and go.
-    audiences: tuple[dict[Subscriber, int], ...]
+    owner: Owner
+    audiences: tuple[dict[Subscriber, int], ...]  # for each matching filter, its subscribers and their forms
 
 
 Route = tuple[bytes, Readers[Subscriber]]  # with the topic as MQTT encodes it
@@ -34,8 +37,8 @@ class Router(Generic[Subscriber]):
         self.routes: dict[str, Route[Subscriber]] = {}
         self._root: _Node[Subscriber] = _Node()
         self._max_routes = max_routes
-        # The cached topics by their first two levels, oldest first: what a new filter makes stale.
-        self._families: OrderedDict[tuple[str, ...], list[str]] = OrderedDict()
+        # The cached topics, grouped by their first two levels, oldest group first.
+        self._groups: OrderedDict[tuple[str, ...], list[str]] = OrderedDict()
 
     def __bool__(self) -> bool:
         return bool(self._root.children)
@@ -64,11 +67,11 @@ class Router(Generic[Subscriber]):
     def find(self, topic: str) -> Route[Subscriber]:
         """Works out a route that is not in `routes`, and puts it there."""
         levels = topic.split("/")
-        route = encode_topic(topic), Readers(sole_reader(topic), self._audiences(levels))
+        route = encode_topic(topic), Readers(owner_of(topic), self._audiences(levels))
         if len(self.routes) >= self._max_routes:
-            self._forget_family(next(iter(self._families)))
+            self._forget_group(next(iter(self._groups)))
         self.routes[topic] = route
-        self._families.setdefault(tuple(levels[:2]), []).append(topic)
+        self._groups.setdefault(tuple(levels[:2]), []).append(topic)
         return route
 
     def _audiences(self, levels: list[str]) -> tuple[dict[Subscriber, int], ...]:
@@ -83,13 +86,13 @@ class Router(Generic[Subscriber]):
         found += nodes + [node.children["#"] for node in nodes if "#" in node.children]
         return tuple(node.audience for node in found if node.audience)
 
-    def _forget_routes(self, family: tuple[str, ...]) -> None:
-        if any(level in WILDCARDS for level in family):
+    def _forget_routes(self, group: tuple[str, ...]) -> None:
+        if any(level in WILDCARDS for level in group):
             self.routes.clear()
-            self._families.clear()
+            self._groups.clear()
         else:
-            self._forget_family(family)
+            self._forget_group(group)
 
-    def _forget_family(self, family: tuple[str, ...]) -> None:
-        for topic in self._families.pop(family, ()):
+    def _forget_group(self, group: tuple[str, ...]) -> None:
+        for topic in self._groups.pop(group, ()):
             del self.routes[topic]

@@ -4,7 +4,7 @@ from amqtt.broker import Broker
 from amqtt.contexts import Action, BrokerConfig, ListenerConfig
 from amqtt.plugins.base import BaseAuthPlugin, BaseTopicPlugin
 
-from tablecast_broker.access import command_topic, may_read
+from tablecast_broker.access import command_topic, owner_of, readable_owners
 from tests.broker.rig import Threaded
 from tests.support.server import free_port
 from tests.support.wire import SECRET, Wire
@@ -19,7 +19,7 @@ class Access(BaseTopicPlugin):
     async def topic_filtering(self, *, session=None, topic=None, action=None):
         if action == Action.PUBLISH:
             return topic == command_topic(session.username or "")
-        return action == Action.SUBSCRIBE or may_read(session.username or "", topic)
+        return action == Action.SUBSCRIBE or owner_of(topic) in readable_owners(session.username or "")
 
 
 class Stock(Threaded):

@@ -9,7 +9,7 @@ import tracemalloc
 
 import pytest
 
-from tablecast_broker import Login, encoding, outbox, overrides, pace
+from tablecast_broker import Login, encoding, outbox, overrides, throttle
 from tablecast_broker import client as client_module
 from tests.support import wire
 from tests.support.server import until
@@ -152,13 +152,13 @@ def test_a_flood_of_commands_yields_to_others(any_rig):
         ann.send(wire.publish("sessions/ann/command", "SNAP") * 2000)
     ann.drain()
     assert commands.total == 20_000
-    assert commands.most <= 2 * pace.PACKETS_A_TURN
+    assert commands.most <= 2 * throttle.PACKETS_A_TURN
 
 
 @pytest.mark.parametrize("flooders", [1, 50])
 def test_floods_together_leave_the_loop_idle_for_half_the_time(flooders):
-    floods, now, worked = pace.Floods(), 0.0, 0.0
-    due = dict.fromkeys((pace.Pace(floods) for _ in range(flooders)), now)
+    floods, now, worked = throttle.FloodQueue(), 0.0, 0.0
+    due = dict.fromkeys((throttle.CpuBudget(floods) for _ in range(flooders)), now)
     while now < 10:
         client = min(due, key=due.get)
         now = max(now, due[client]) + 0.0005
@@ -168,9 +168,9 @@ def test_floods_together_leave_the_loop_idle_for_half_the_time(flooders):
 
 
 def test_a_player_at_full_speed_never_rests_whoever_floods():
-    floods = pace.Floods()
+    floods = throttle.FloodQueue()
     floods.rest(1000, 0)
-    player = pace.Pace(floods)
+    player = throttle.CpuBudget(floods)
     for n in range(1000):
         player.earn(1 / 50)
         assert not player.charge(0.0005, n / 50)
@@ -178,7 +178,7 @@ def test_a_player_at_full_speed_never_rests_whoever_floods():
 
 def test_a_flood_is_made_to_rest(rig, monkeypatch):
     rests = []
-    monkeypatch.setattr(pace.Floods, "rest", lambda _, worked, now: rests.append(worked) or 0)
+    monkeypatch.setattr(throttle.FloodQueue, "rest", lambda _, worked, now: rests.append(worked) or 0)
     rig.host.command = lambda *_: time.sleep(0.002)
     ann = rig.wire().login("ann")
     ann.send(wire.publish("sessions/ann/command", "SNAP") * 20)

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from paho.mqtt.client import topic_matches_sub
 
 from tablecast_broker import decoding, encoding
-from tablecast_broker.framing import Framer, Reason, Refusal
+from tablecast_broker.access import readable_owners
+from tablecast_broker.framing import CloseConnection, Framer, Reason
 from tablecast_broker.retained import Retained
 from tablecast_broker.router import Router
 from tests.support import wire
@@ -152,15 +153,18 @@ def outcome(stream):
         for packet in iter(framer.take, None):
             if not accepted:
                 version = decoding.read_version(packet)
-                finish(decoding.read_connect(version, packet))
+                if fault := finish(decoding.read_connect(version, packet)).fault:
+                    raise fault
                 accepted = True
             elif packet[0] >> 4 == wire.PUBLISH:
                 decoding.check_topic(decoding.read_publish(version, packet)[0])
             else:
                 finish(decoding.read_control(version, packet))
-    except Refusal as refusal:
+    except CloseConnection as refusal:
         # It must also be one that can be sent.
-        encoding.disconnect5(refusal) if accepted else encoding.refuse(version, refusal)
+        (encoding.disconnect if accepted else encoding.refuse)(
+            5 if accepted else version, refusal.reason, str(refusal)
+        )
         return refusal.reason
     return Reason.SUCCESS
 
@@ -240,6 +244,6 @@ def test_a_retained_scan_agrees_with_paho_and_the_access_rule():
             if payload and topic_matches_sub(pattern, topic)
             if not topic.startswith("sessions/") or (username and topic.split("/")[1] == username)
         ]
-        assert sorted(filter(None, retained.scan(pattern, username))) == expected
+        assert sorted(filter(None, retained.scan(pattern, readable_owners(username)))) == expected
     retained.keep((topic, b"", True) for topic in model)
-    assert list(retained.scan("#", "ann")) == []  # not even an empty shelf to pass over
+    assert list(retained.scan("#", readable_owners("ann"))) == []  # not even an empty bucket to pass over

@@ -1,4 +1,4 @@
-"""The SQLite file of kept subscriptions. Its methods block, so they run on a thread."""
+"""The SQLite file of persistent sessions. Its methods block, so they run on a thread."""
 
 import json
 import logging
@@ -23,10 +23,10 @@ class Row(NamedTuple):
     key: bytes
     filters: dict[str, int]
     seconds: float
-    expires: float | None
+    expires: float | None  # Unix time
 
 
-class KeptFile:
+class SessionFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._newer = False

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from tablecast_broker import kept, kept_file
+from tablecast_broker import session_file, sessions
 from tests.support import wire
 from tests.support.server import until
 
@@ -69,7 +69,9 @@ def test_version_5_keeps_a_session_only_with_an_expiry_above_0(rig):
 
 def test_a_session_expires_at_the_earlier_of_its_own_time_and_the_limit(start, path, monkeypatch):
     now = time.time()
-    monkeypatch.setattr(kept, "time", type("Clock", (), {"time": lambda: now}))
+    monkeypatch.setattr(
+        sessions, "time", type("Clock", (), {"time": lambda: now, "monotonic": lambda: now - 1e9})
+    )
     rig = start(kept=path, kept_seconds=1000)
     for client_id in ("early", "late", "after a restart"):
         visit(rig, client_id)
@@ -140,7 +142,7 @@ def test_a_damaged_file_is_set_aside(start, path, caplog, damage):
 
 def test_a_file_from_a_newer_release_is_left_alone(start, path, caplog):
     with closing(sqlite3.connect(path)) as database:
-        database.execute(f"PRAGMA user_version = {kept_file.FORMAT + 1}")
+        database.execute(f"PRAGMA user_version = {session_file.FORMAT + 1}")
     before = path.read_bytes()
     rig = start(kept=path)
     assert [visit(rig, "tv", "a"), visit(rig, "tv")] == [False, True]
@@ -159,7 +161,7 @@ def test_a_full_disk_stops_nothing_and_is_made_good(start, path, caplog, monkeyp
         return database
 
     monkeypatch.setattr(sqlite3, "connect", on_a_small_disk)
-    monkeypatch.setattr(kept, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(sessions, "RETRY_SECONDS", 0.02)
     rig = start(kept=path)
     visit(rig, "tv", "a")
     until(lambda: "disk is full" in caplog.text)

@@ -1,4 +1,8 @@
-"""The subscriptions of clients that asked for them to be kept: in memory, and soon after on disk."""
+"""Persistent sessions: the subscriptions of clients that connect with clean session off.
+
+They live in memory, and each change is written to a file soon after. No message is queued for an absent
+client. A failure of the file never affects a connection.
+"""
 
 import asyncio
 import hashlib
@@ -10,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tablecast_broker.interface import Limits
-from tablecast_broker.kept_file import KeptFile, Row
+from tablecast_broker.session_file import Row, SessionFile
 
 SAVE_SECONDS = 0.2
 RETRY_SECONDS = 2.0
@@ -24,19 +28,19 @@ def client_key(username: str, client_id: str) -> bytes:
 
 
 @dataclass(slots=True)
-class Entry:
+class StoredSession:
     seconds: float
     filters: dict[str, int] = field(default_factory=dict)
-    expires: float | None = None  # Unix time; None while the client is here
-    holders: int = 0  # observers may share a client id
+    expires: float | None = None  # by the monotonic clock; None while the client is connected
+    connections: int = 0  # observers may share a client id
     unreleased: tuple[bytes, ...] = ()  # QoS 2 commands that it may send again; not saved
 
 
-class Kept:
+class PersistentSessions:
     def __init__(self, path: Path | None, limits: Limits) -> None:
         self._limits = limits
-        self._file = KeptFile(path) if path else None
-        self._entries: dict[bytes, Entry] = {}
+        self._file = SessionFile(path) if path else None
+        self._sessions: dict[bytes, StoredSession] = {}
         self._absent: OrderedDict[bytes, None] = OrderedDict()  # oldest first
         self._unsaved: set[bytes] = set()
         self._saver: asyncio.Task[None] | None = None
@@ -45,11 +49,11 @@ class Kept:
 
     async def start(self) -> None:
         rows = await asyncio.to_thread(self._file.load) if self._file else []
-        now = time.time()
         for key, filters, seconds, expires in rows:
             seconds = min(seconds, self._limits.kept_seconds)
-            entry = self._entries[key] = Entry(seconds, filters, min(expires or now + seconds, now + seconds))
-            if entry.expires != expires:  # it was connected when the broker ended
+            left = seconds if expires is None else min(expires - time.time(), seconds)
+            self._sessions[key] = StoredSession(seconds, filters, time.monotonic() + left)
+            if left == seconds:  # it was connected when the broker ended, or the limit is lower now
                 self._changed(key)
             self._mark_absent(key)
             self.find(key)
@@ -59,43 +63,43 @@ class Kept:
         if self._saver:
             await self._saver
 
-    def find(self, key: bytes) -> Entry | None:
-        """Expiry is seen to here. Until then an entry costs only one of the absent clients' places."""
-        entry = self._entries.get(key)
-        if entry and entry.expires is not None and entry.expires <= time.time():
+    def find(self, key: bytes) -> StoredSession | None:
+        """A session expires here, when it is looked up. `max_absent_clients` bounds those that never are."""
+        session = self._sessions.get(key)
+        if session and session.expires is not None and session.expires <= time.monotonic():
             self.discard(key)
             return None
-        return entry
+        return session
 
     def discard(self, key: bytes) -> None:
-        """Forgets a client, unless it is an observer that is here."""
+        """Forgets a session, unless a connection is using it."""
         if key in self._absent:
-            del self._entries[key], self._absent[key]
+            del self._sessions[key], self._absent[key]
             self._changed(key)
 
-    def hold(self, key: bytes, seconds: float) -> None:
-        entry = self._entries.setdefault(key, Entry(seconds))
-        entry.seconds, entry.expires = min(seconds, self._limits.kept_seconds), None
-        entry.holders += 1
+    def attach(self, key: bytes, seconds: float) -> None:
+        session = self._sessions.setdefault(key, StoredSession(seconds))
+        session.seconds, session.expires = min(seconds, self._limits.kept_seconds), None
+        session.connections += 1
         self._absent.pop(key, None)
         self._changed(key)
 
     def update(self, key: bytes, filters: dict[str, int]) -> None:
-        self._entries[key].filters = dict(filters)
+        self._sessions[key].filters = dict(filters)
         self._changed(key)
 
-    def release(self, key: bytes, seconds: float, unreleased: tuple[bytes, ...]) -> None:
-        entry = self._entries[key]
-        entry.holders -= 1
-        if not entry.holders:
-            entry.seconds = min(seconds, self._limits.kept_seconds)
-            entry.expires = time.time() + entry.seconds
-            entry.unreleased = unreleased
+    def detach(self, key: bytes, seconds: float, unreleased: tuple[bytes, ...]) -> None:
+        session = self._sessions[key]
+        session.connections -= 1
+        if not session.connections:
+            session.seconds = min(seconds, self._limits.kept_seconds)
+            session.expires = time.monotonic() + session.seconds
+            session.unreleased = unreleased
             self._changed(key)
-            if entry.seconds:
+            if session.seconds:
                 self._mark_absent(key)
             else:
-                del self._entries[key]
+                del self._sessions[key]
 
     def _mark_absent(self, key: bytes) -> None:
         self._absent[key] = None
@@ -108,7 +112,7 @@ class Kept:
             if not self._saver:
                 self._saver = asyncio.create_task(self._save_soon(self._file))
 
-    async def _save_soon(self, file: KeptFile) -> None:
+    async def _save_soon(self, file: SessionFile) -> None:
         while self._unsaved:
             try:
                 await asyncio.wait_for(
@@ -122,17 +126,18 @@ class Kept:
                     break
         self._saver = None
 
-    async def _save(self, file: KeptFile) -> None:
+    async def _save(self, file: SessionFile) -> None:
         keys, self._unsaved = self._unsaved, set()
         # After a failure the whole file is written afresh, so that no list of changes has to grow meanwhile.
         whole = self._failing
+        to_unix = time.time() - time.monotonic()
         rows = [
-            Row(key, entry.filters, entry.seconds, entry.expires)
-            for key in (self._entries if whole else keys)
-            if (entry := self._entries.get(key))
+            Row(key, session.filters, session.seconds, session.expires and session.expires + to_unix)
+            for key in (self._sessions if whole else keys)
+            if (session := self._sessions.get(key))
         ]
         try:
-            await asyncio.to_thread(file.save, rows, None if whole else keys - self._entries.keys())
+            await asyncio.to_thread(file.save, rows, None if whole else keys - self._sessions.keys())
         except (sqlite3.Error, OSError) as error:
             if not self._failing:
                 log.warning(

@@ -1,19 +1,19 @@
-"""Keeps clients that flood from taking the event loop.
+"""Gives each client a budget of CPU time, so that a flood cannot take over the event loop.
 
-Yielding is not enough. A loop that is never idle also keeps Python's interpreter lock from the thread that
-commits, and then a move can wait for seconds. So work beyond a client's allowance is paid for with rest.
+A client beyond its budget must sleep, not merely yield. A loop that is never idle keeps Python's interpreter
+lock from the thread that commits, and then a move can wait for seconds.
 """
 
 PACKETS_A_TURN = 32
 TURN_SECONDS = 0.001
 BURST_SECONDS = 0.01  # of work, which a client may have at once
 EARNED_SHARE = 0.1  # of its idle time, which comes back to it as work
-FLOOD_SHARE = 1 / 3  # of the time, for all clients beyond their allowance together
+FLOOD_SHARE = 1 / 3  # of the time, for all clients beyond their budget together
 MAX_CHARGE_SECONDS = 0.05  # anything longer was a pause of the whole process
 
 
-class Floods:
-    """The queue in which clients beyond their allowance wait for their next turn."""
+class FloodQueue:
+    """The queue in which clients beyond their budget wait for their next turn."""
 
     def __init__(self) -> None:
         self._free_at = 0.0
@@ -23,14 +23,14 @@ class Floods:
         return self._free_at - now
 
 
-class Pace:
-    def __init__(self, floods: Floods) -> None:
+class CpuBudget:
+    def __init__(self, floods: FloodQueue) -> None:
         self._floods = floods
         self._credit = BURST_SECONDS
         self._packets, self._worked = 0, 0.0
 
     def earn(self, idle: float) -> None:
-        """Only time with nothing to read earns credit, or the allowances of many floods would add up."""
+        """Only time with nothing to read earns credit, or the budgets of many floods would add up."""
         self._credit = min(self._credit + idle * EARNED_SHARE, BURST_SECONDS)
 
     def charge(self, worked: float, now: float) -> float | None:
