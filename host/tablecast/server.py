@@ -1,4 +1,8 @@
-"""Puts a store, a link, the host and the HTTP port together, and runs them until a signal."""
+"""Puts a store, a link, the host and the HTTP port together, and runs them until a signal.
+
+The process always serves HTTP. It runs a `Host` only while it holds the store's lease, and otherwise stands
+by. One host has ended, and its link is closed, before the lease is asked for again.
+"""
 
 import asyncio
 import contextlib
@@ -7,7 +11,6 @@ import signal
 import ssl
 from collections.abc import Callable
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -19,18 +22,21 @@ from tablecast.errors import UserError, cannot_listen
 from tablecast.http.app import make_app
 from tablecast.link.embedded import EmbeddedLink
 from tablecast.link.external.link import ExternalLink
-from tablecast.link.interface import Link
+from tablecast.link.interface import BrokerUnavailable, Link
 from tablecast.network import lan_addresses, url_host
 from tablecast.registry import load_games
 from tablecast.runtime.host import VERSION, Host
-from tablecast.runtime.journal import RETRY_SECONDS
 from tablecast.runtime.metrics import Metrics
 from tablecast.settings import Settings
 from tablecast.store import store_at
 from tablecast.store.interface import LeaseLost, OutcomeUnknown, Unavailable
+from tablecast.tasks import cancel_and_wait
 from tablecast_broker import Limits
+from tablecast_broker.acceptor import Acceptor
 
-_LOOKS = 10
+_CHECKS_A_LEASE = 10
+_RETRY_SECONDS = 1.0
+_STOP_SECONDS = 10  # for the host to answer what it has taken in, before it is cancelled
 
 log = logging.getLogger(__name__)
 
@@ -48,36 +54,25 @@ class Server:
         )
         self.metrics = Metrics()
         self.metrics.up.set_function(self.serving)
-        self.link: Link = self._link()
+        self.link = self._make_link()
+        self.metrics.connections.set_function(lambda: self.link.connections)
         self.http_port = settings.http_port
         self._host: Host | None = None
-        self._stopping = False
+        self._stopping = asyncio.Event()
 
     def serving(self) -> bool:
         return self._host is not None and self._host.serving
 
     def config(self) -> dict[str, Any]:
         """What a client that knows only the HTTP address needs to reach the broker."""
-        config: dict[str, Any] = {
+        return {
             "version": VERSION,
             "protocol": PROTOCOL,
-            "prefix": "",
-            "websocket": None,
-            "mqttPort": self.link.port if isinstance(self.link, EmbeddedLink) else None,
-            "register": False,
+            **self.link.client_config(),
             "address": next(iter(self.lan_urls()), None),
+            "registration": self.settings.registration,
+            "observers": self.settings.observers,
             "now": clock.now(),
-        }
-        if not isinstance(self.link, ExternalLink):
-            return config
-        broker = self.link.address
-        # Clients use `mqttPort` with this host's name, and with TLS if this host has it.
-        beside = broker.local and broker.secure == bool(self.tls)
-        return config | {
-            "prefix": broker.prefix,
-            "websocket": self.settings.broker_ws_url or broker.websocket,
-            "mqttPort": broker.port if beside else None,
-            "register": True,
         }
 
     def url(self, address: str) -> str:
@@ -88,113 +83,117 @@ class Server:
 
     async def run(self, started: Callable[[], None]) -> None:
         """Serves until SIGINT or SIGTERM. `started` is called whenever this host becomes the active one."""
-        hosting = asyncio.create_task(self._run(started))
-
-        def stop() -> None:
-            if self._host is not None and self._host.started.is_set():
-                self._host.stop()
-            elif not self._stopping:
-                hosting.cancel()
-            self._stopping = True
-
         for number in (signal.SIGINT, signal.SIGTERM):
             with contextlib.suppress(NotImplementedError):  # Windows has only KeyboardInterrupt
-                asyncio.get_running_loop().add_signal_handler(number, stop)
-        try:
-            await hosting
-        except asyncio.CancelledError:
-            if not self._stopping:
-                raise
-
-    async def _run(self, started: Callable[[], None]) -> None:
+                asyncio.get_running_loop().add_signal_handler(number, self._stopping.set)
+        # The stack is closed here, outside the task, so that no cancellation interrupts the cleanup.
         async with contextlib.AsyncExitStack() as stack:
-            await stack.enter_async_context(self.store)
-            self.store.reserve()
-            if isinstance(self.link, ExternalLink):
-                stack.callback(self.link.logins.close)
-                await self.link.inspect()
-            else:
-                _make_folder(self.settings.data)
-            runner = web.AppRunner(
-                make_app(self),
-                access_log=None,
-                shutdown_timeout=1,
-                keepalive_timeout=self.settings.connect_seconds,  # also ends a socket that never asks
-            )
-            await runner.setup()
-            stack.push_async_callback(runner.cleanup)
-            stack.push_async_callback(self.store.release)  # first, so that a standby need not wait for HTTP
-            await self._listen(runner)
-            await self._host_whenever_possible(started)
+            serving = asyncio.create_task(self._serve(stack, started))
+            signalled = asyncio.create_task(self._stopping.wait())
+            try:
+                await asyncio.wait([serving, signalled], return_when=asyncio.FIRST_COMPLETED)
+                if self._host is not None and self._host.started.is_set():
+                    self._host.stop()
+                    await asyncio.wait([serving], timeout=_STOP_SECONDS)
+            finally:
+                await cancel_and_wait(serving, signalled)
+            if not serving.cancelled():
+                serving.result()
 
-    async def _listen(self, runner: web.AppRunner) -> None:
-        bind = self.settings.listen_on
-        try:
-            await web.TCPSite(runner, bind, self.http_port, ssl_context=self.tls, backlog=1024).start()
-        except OSError as error:
-            raise cannot_listen(bind, self.http_port, "--http-port", error) from error
-        self.http_port = runner.addresses[0][1]
-
-    async def _host_whenever_possible(self, started: Callable[[], None]) -> None:
-        while True:
+    async def _serve(self, stack: contextlib.AsyncExitStack, started: Callable[[], None]) -> None:
+        await stack.enter_async_context(self.store)
+        self.store.reserve()
+        await stack.enter_async_context(self.link)
+        await self._serve_http(stack)
+        # These run first, so that a standby gets the MQTT port and need not wait for HTTP to close.
+        stack.push_async_callback(self.store.release)
+        stack.push_async_callback(self.link.close)
+        if self.settings.observers == "closed" and self.settings.registration == "open":
+            log.warning("Anyone can register and then read everything. Add --registration closed")
+        while not self._stopping.is_set():
             try:
                 await self.store.acquire()
-                await self._host_once(started)
-                return
-            except (LeaseLost, Unavailable, OutcomeUnknown) as error:
-                if self._stopping:
+                await self._host_until_stopped(started)
+            except (LeaseLost, Unavailable, OutcomeUnknown, BrokerUnavailable) as error:
+                if self._stopping.is_set():
                     return
                 log.warning("This host stands by", extra={"cause": str(error) or type(error).__name__})
-            await self.store.release()
-            await asyncio.sleep(RETRY_SECONDS)
-            if isinstance(self.link, ExternalLink):
-                await self.link.reachable()  # else it would keep the lease from a host that can serve
+                await self.link.close()
+                await self.store.release()
+                await asyncio.sleep(_RETRY_SECONDS)
+                await (
+                    self.link.wait_until_reachable()
+                )  # else it would keep the lease from a host that can serve
 
-    async def _host_once(self, started: Callable[[], None]) -> None:
-        host = self._host = Host(
-            self.settings.name, self.games, self.settings, self.store, self.link, self.metrics
-        )
+    async def _serve_http(self, stack: contextlib.AsyncExitStack) -> None:
+        bind, seconds = self.settings.listen_on, self.settings.connect_seconds
+        # The keep-alive also closes a socket that never sends a request.
+        runner = web.AppRunner(make_app(self), access_log=None, shutdown_timeout=1, keepalive_timeout=seconds)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        assert runner.server is not None
+        acceptor = Acceptor(runner.server, self.tls, seconds)
+        stack.push_async_callback(acceptor.close)
+        try:
+            self.http_port = await acceptor.listen(bind, self.http_port)
+        except OSError as error:
+            raise cannot_listen(bind, self.http_port, "--http-port", error) from error
 
-        async def attend() -> None:
+    async def _host_until_stopped(self, started: Callable[[], None]) -> None:
+        settings = self.settings
+        host = self._host = Host(settings.name, self.games, settings, self.store, self.link, self.metrics)
+
+        async def greet() -> None:
             await host.started.wait()
-            log.info("Serving", extra={"host": self.settings.name, "rooms": len(host.world.rooms)})
+            log.info("Serving", extra={"host": settings.name, "rooms": len(host.world.rooms)})
             with contextlib.suppress(OSError):  # a closed stdout
                 started()
-            await self._give_way_when_cut_off()
 
-        attending = asyncio.create_task(attend())
+        running, greeting = asyncio.create_task(host.run()), asyncio.create_task(greet())
         try:
-            await host.run()
+            await self._supervise(host, running)
         finally:
-            attending.cancel()
             self._host = None
+            await cancel_and_wait(running, greeting)
 
-    async def _give_way_when_cut_off(self) -> None:
-        """A host that has been without its broker for as long as a lease lets another try."""
-        misses = 0
+    async def _supervise(self, host: Host, running: asyncio.Task[None]) -> None:
+        """Raises LeaseLost as soon as the lease is lost, even if the host is stuck in a call to the store."""
+        without_broker = 0
         while True:
-            await asyncio.sleep(self.settings.lease_seconds / _LOOKS)
-            misses = 0 if self.link.up else misses + 1
-            if misses >= _LOOKS:
-                await self.store.release()
+            await asyncio.wait([running], timeout=self.settings.lease_seconds / _CHECKS_A_LEASE)
+            if running.done():
+                return running.result()
+            without_broker = 0 if self.link.up or not host.started.is_set() else without_broker + 1
+            if without_broker >= _CHECKS_A_LEASE:
+                await self.store.release()  # another host may be able to reach it
+            self.store.check()
 
-    def _link(self) -> Link:
-        settings = self.settings
+    def _make_link(self) -> Link:
+        settings, observers = self.settings, self.settings.observers == "open"
         if (broker := settings.external_broker) is not None:
-            return ExternalLink(broker, self.store.check)
-        limits = Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)})
-        kept = settings.data / "subscriptions.db"
-        link = EmbeddedLink(self.accounts, limits, kept, settings.listen_on, settings.mqtt_port, self.tls)
-        self.metrics.connections.set_function(lambda: link.connections)
-        return link
+            return ExternalLink(
+                broker,
+                self.store.check,
+                self._has_account,
+                observers=observers,
+                websocket_url=settings.broker_ws_url,
+                host_has_tls=self.tls is not None,
+            )
+        return EmbeddedLink(
+            self.accounts,
+            Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)}),
+            settings.data,
+            settings.listen_on,
+            settings.mqtt_port,
+            self.tls,
+            observers,
+            took_over=lambda: settings.store is not None,
+        )
 
-
-def _make_folder(folder: Path) -> None:
-    """The embedded broker keeps its subscriptions there, whatever the store."""
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(f"Cannot use the data folder {folder}: {error.strerror}.") from error
+    async def _has_account(self, session_id: str) -> bool:
+        with contextlib.suppress(Unavailable):
+            return await self.store.secret_hash(session_id) is not None
+        return False
 
 
 def _tls(settings: Settings) -> ssl.SSLContext | None:

@@ -64,6 +64,9 @@ class Settings(BaseSettings, Policy):
     registration: Lower[Literal["open", "closed"]] = Field(
         "open", description="open, or closed to all but the ids made with `tablecast sessions add`."
     )
+    observers: Lower[Literal["open", "closed"]] = Field(
+        "open", description="open, or closed: the public topics and the records need a login."
+    )
     tls_cert: UserPath | None = Field(
         None, description="A PEM certificate chain. It turns on TLS on both ports."
     )

@@ -16,59 +16,16 @@ from tablecast.link.external import link as external
 from tablecast.link.external import logins
 from tablecast.link.external.address import BrokerAddress
 from tablecast.link.external.connection import Connection, LoginRefused
-from tablecast.link.external.link import ExternalLink
 from tablecast.link.interface import LoginTaken
 from tablecast.store.interface import LeaseLost
 from tablecast_clients import Client
+from tests.beyond.linked import WILL, eventually, inspect, linked, retained
 from tests.beyond.match import Match
 from tests.support.cli import complaint, output
 from tests.support.mosquitto import Mosquitto
 from tests.support.player import SECRET, Guests
 from tests.support.programs import program
 from tests.support.server import free_port, until
-
-WILL = ("hosts/me", b"gone", True)
-
-
-class Listener:
-    def __init__(self):
-        self.commands, self.resyncs = [], []
-        self.deposed = False
-
-    def command(self, session_id, payload):
-        self.commands.append((session_id, payload))
-
-    def resync(self, leftovers):
-        self.resyncs.append(set(leftovers))
-
-    def guard(self):
-        if self.deposed:
-            raise LeaseLost
-
-
-@contextlib.asynccontextmanager
-async def linked(address):
-    listener = Listener()
-    link = ExternalLink(address, listener.guard)
-    try:
-        await link.open(listener, WILL)
-        yield link, listener
-    finally:
-        await link.close()
-        link.logins.close()
-
-
-async def eventually(condition):
-    await asyncio.to_thread(until, condition)
-
-
-async def retained(address, *filters):
-    found = {}
-    async with Connection(address) as connection:
-        connection.on_message = lambda topic, payload, _: found.update({topic: payload})
-        await connection.subscribe(filters, retained=True)
-        await connection.round_trip()
-    return found
 
 
 def edit_logins(broker, change):
@@ -111,7 +68,7 @@ async def test_a_broker_that_would_leak_or_forge_is_refused(broker, tmp_path):
 
     async def refusal(address=address):
         with pytest.raises(UserError) as problem:
-            await ExternalLink(address, Listener().guard).inspect()
+            await inspect(address)
         return str(problem.value)
 
     assert "refuses the login" in await refusal(replace(address, password="wrong"))
@@ -139,22 +96,29 @@ async def test_a_broker_that_comes_back_unsafe_is_given_nothing(broker, caplog):
         await eventually(lambda: link.up)
 
 
+def room(code, **keys):
+    return json.dumps(
+        {"code": code, "game": "punto", "players": [], "gameID": None, "commitment": None, **keys}
+    ).encode()
+
+
 async def test_leftovers_are_all_of_this_tree_and_nothing_else(tmp_path):
     with Mosquitto(tmp_path, "--topic-prefix", "a/b") as broker:
-        edit_logins(broker, lambda config: config["defaultACLAccess"].update(publishClientSend=True))
+        anywhere = {"acltype": "publishClientSend", "topic": "#", "allow": True}
+        edit_logins(broker, lambda config: config["roles"][0]["acls"].append(anywhere))
         address = BrokerAddress.parse(broker.url)
-        ours = {"deck", "sessions/ann", "sessions/ann/command", *(f"rooms/{n}/turn" for n in range(5000))}
-        others = ["rooms/1/turn", "a/b/lights", "a/b/games/chess/moves", "a/b/hosts/other"]
+        ours = dict.fromkeys(
+            ["deck", "rooms/HOUSE/deck", *(f"rooms/{n}/turn" for n in range(2500))], b"x" * 500
+        )
+        ours |= {f"rooms/{code}": room(code) for code in ["HOUSE", *range(2500)]}
+        ours["sessions/ann"] = b'{"type":"PLAYER","turn":0,"room":"1","game":"punto"}'
+        others = ["rooms/1", "a/b/lights", "a/b/games/chess/moves", "a/b/hosts/other", "a/b/turn"]
         async with Connection(address) as planter:
-            planter.publish(
-                [(topic, b"x" * 500, True) for topic in [*(f"a/b/{each}" for each in ours), *others]]
-            )
+            planter.publish([(f"a/b/{topic}", payload, True) for topic, payload in ours.items()])
+            planter.publish([(topic, room(1), True) for topic in others])
             await planter.round_trip()
-            async with Connection(address, version5=False) as sweeper:
-                assert await ExternalLink(address, Listener().guard)._retained(sweeper) == (
-                    ours,
-                    {"hosts/other": b"x" * 500},
-                )
+        async with linked(address) as (_, listener):
+            assert listener.resyncs == [set(ours)]
 
 
 async def test_a_command_is_never_replayed(broker):
@@ -179,7 +143,7 @@ async def test_a_deposed_link_drops_what_is_unsent_and_never_returns(broker):
     async with linked(address) as (link, listener):
         link.publish([(f"rooms/{n}", b"x", True) for n in range(5000)])  # more than is written at once
         listener.deposed = True
-        await asyncio.wait_for(link._keeping, 30)
+        await asyncio.wait_for(link._reconnecting, 30)
         found = await retained(address, "rooms/4999", "hosts/me")
         assert (link.up, found.get("rooms/4999")) == (False, None)
         with pytest.raises(LeaseLost):
@@ -229,7 +193,7 @@ async def test_a_broker_with_a_password_file_and_no_observers(broker, caplog):
         link,
         _,
     ):
-        await link.inspect()
+        await link.__aenter__()
         await link.register("ann", SECRET)
     assert "no anonymous client" in caplog.text and "no dynamic security" in caplog.text
 
@@ -240,11 +204,11 @@ async def test_tls_is_verified(tmp_path):
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(cert)
     with Mosquitto(tmp_path / "broker", "--tls-cert", cert) as broker:
         with pytest.raises(UserError, match="certificate is not trusted"):
-            await ExternalLink(BrokerAddress.parse(broker.url), Listener().guard).inspect()
+            await inspect(BrokerAddress.parse(broker.url))
         address = BrokerAddress.parse(broker.url, ca=ca)
         many = {f"rooms/{n}" for n in range(3000)}
         async with linked(address) as (link, _):
-            link.publish([*((topic, b"x" * 900, True) for topic in many), WILL])
+            link.publish([*((topic, room(topic, name="x" * 900), True) for topic in many), WILL])
             await link._connection.round_trip()
         async with linked(address) as (_, listener):
             assert listener.resyncs == [many]
@@ -279,4 +243,4 @@ async def test_a_port_that_is_closed_or_not_mqtt_is_refused(server, monkeypatch)
     monkeypatch.setattr(external, "_START_SECONDS", 0)
     for port in (free_port(), server.http_port):
         with pytest.raises(UserError, match=f"Cannot use the broker at mqtt://127.0.0.1:{port}"):
-            await ExternalLink(BrokerAddress("127.0.0.1", port), Listener().guard).inspect()
+            await inspect(BrokerAddress("127.0.0.1", port))

@@ -1,8 +1,10 @@
 """`tablecast mosquitto-config`."""
 
 import ipaddress
+import itertools
 import json
 import os
+import re
 import secrets
 import shlex
 import shutil
@@ -10,13 +12,14 @@ import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from tablecast.errors import UserError
 from tablecast.link.external.address import WS_PORT, BrokerAddress, whole_levels
 from tablecast.network import url_host
+from tablecast.textfile import read_text
 
 _CONF, _SETTINGS = "mosquitto.conf", "tablecast.toml"
 
@@ -29,14 +32,24 @@ def mosquitto_config(
     ws_port: Annotated[int, typer.Option(min=1, max=65_535, help="The port for browsers.")] = WS_PORT,
     bind: Annotated[str, typer.Option(help="The IP address to listen on; 0.0.0.0 is all.")] = "127.0.0.1",
     host: Annotated[str | None, typer.Option(help="The broker's name in the URL; by default --bind.")] = None,
-    topic_prefix: Annotated[str, typer.Option(help="Goes before every topic, such as games/.")] = "",
+    topic_prefix: Annotated[
+        str, typer.Option(help="Goes before every topic, such as club/. A new one adds a deployment.")
+    ] = "",
+    observers: Annotated[
+        Literal["open", "closed"] | None,
+        typer.Option(
+            case_sensitive=False,
+            help="closed: the public topics need a login. By default as before, or open.",
+        ),
+    ] = None,
     tls_cert: Annotated[
         Path | None, typer.Option(help="A PEM certificate chain, for TLS on both ports.")
     ] = None,
     tls_key: Annotated[Path | None, typer.Option(help="Its key, if that is in a file of its own.")] = None,
     plugin: Annotated[Path | None, typer.Option(help="The path of mosquitto_dynamic_security.so.")] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace files that differ. Logins are kept.")
+        bool,
+        typer.Option("--force", help="Replace files that differ. Logins and other deployments are kept."),
     ] = False,
 ) -> None:
     """Write Mosquitto's configuration, access rules and the hosts' login, and print the URL for --broker."""
@@ -57,27 +70,45 @@ def mosquitto_config(
 
     listeners = mosquitto.Listeners(bind, mqtt_port, ws_port, tls_cert, tls_key)
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # else it would drop to a user who cannot read DIR
-    files = {
-        _CONF: mosquitto.configuration(folder, listeners, plugin.absolute(), as_root),
-        mosquitto.ACL_FILE: mosquitto.access_rules(prefix),
-    }
     try:
+        known = _read_settings(folder)
+        own = next((name for name, (address, _) in known.items() if address.prefix == prefix), None)
+        own = own or _settings_name(prefix, first=_SETTINGS not in known)
+        deployments = {
+            name: mosquitto.Deployment(address.prefix, is_open) for name, (address, is_open) in known.items()
+        }
+        if observers or own not in known:
+            deployments[own] = mosquitto.Deployment(prefix, observers != "closed")
+        served = sorted(deployments.values(), key=lambda each: each.prefix)
+        for outer, inner in itertools.permutations(served, 2):
+            if outer.exposes(inner):
+                raise UserError(
+                    f'The prefix "{inner.prefix}" lies among the topics of the prefix "{outer.prefix}", '
+                    "whose rules would expose it. Choose another."
+                )
+        anonymous = any(each.observers for each in served)
+        files = {
+            _CONF: mosquitto.configuration(folder, listeners, plugin.absolute(), as_root, anonymous),
+            mosquitto.ACL_FILE: mosquitto.access_rules(served),
+        }
         for name, text in files.items():
             if not force and _read(folder / name) not in (None, text):
                 raise UserError(
-                    f"{folder / name} exists and differs. Add --force to replace it; logins are kept."
+                    f"{folder / name} exists and differs. Add --force to replace it, with Mosquitto stopped. "
+                    "Logins and other deployments are kept."
                 )
-        password = _password(folder / _SETTINGS)
+        password = next((each.password for each, _ in known.values()), None) or secrets.token_hex(24)
+        name_in_url = (host or url_host(bind)).strip("[]")
         address = BrokerAddress(
-            (host or url_host(bind)).strip("[]"), mqtt_port, bool(tls_cert), mosquitto.HOST_USER, password
+            name_in_url, mqtt_port, bool(tls_cert), mosquitto.HOST_USER, password, prefix, ws_port
         )
-        url = replace(address, prefix=prefix, ws_port=ws_port).url
-        BrokerAddress.parse(url)
+        BrokerAddress.parse(address.url)
+        for name, each in deployments.items():
+            files[name] = _settings(folder / name, replace(address, prefix=each.prefix), each.observers)
         # A running Mosquitto saves its logins to this file, so it is only touched when something has changed.
         earlier = _read(folder / mosquitto.LOGINS_FILE)
-        files[_SETTINGS] = f"broker = {json.dumps(url)}\n"
         if earlier is None or any(_read(folder / name) != text for name, text in files.items()):
-            logins = mosquitto.logins(prefix, password, json.loads(earlier or "{}"))
+            logins = mosquitto.logins(served, password, json.loads(earlier or "{}"))
             files[mosquitto.LOGINS_FILE] = json.dumps(logins, indent=2) + "\n"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name, text in reversed(files.items()):
@@ -89,12 +120,13 @@ def mosquitto_config(
             f"The files in {folder} are damaged, or not tablecast's. Give a new folder."
         ) from error
 
+    for name, each in deployments.items():
+        if name != own:
+            print(f'The broker also serves the prefix "{each.prefix}", of {folder / name}.', file=sys.stderr)
     print(f"Start the broker:  mosquitto -c {shlex.quote(str(folder / _CONF))}", file=sys.stderr)
-    print(
-        f"Then each host:    tablecast serve --config {shlex.quote(str(folder / _SETTINGS))}", file=sys.stderr
-    )
+    print(f"Then each host:    tablecast serve --config {shlex.quote(str(folder / own))}", file=sys.stderr)
     print("Or pass this as --broker. It holds the hosts' password:", file=sys.stderr)
-    print(url)
+    print(address.url)
 
 
 def _check(folder: Path, same_port: bool, bind: str, tls_cert: Path | None, tls_key: Path | None) -> None:
@@ -113,11 +145,24 @@ def _check(folder: Path, same_port: bool, bind: str, tls_cert: Path | None, tls_
         raise UserError("Mosquitto's configuration cannot name a path with a control character.")
 
 
-def _password(settings: Path) -> str:
-    """The one that the hosts already have, if this is not the first time."""
-    text = _read(settings)
-    kept = None if text is None else BrokerAddress.parse(tomllib.loads(text)["broker"]).password
-    return kept or secrets.token_hex(24)
+def _read_settings(folder: Path) -> dict[str, tuple[BrokerAddress, bool]]:
+    """Each deployment's broker, and whether it admits observers, by the name of its settings file."""
+    paths = [*folder.glob(_SETTINGS), *sorted(folder.glob("tablecast.*.toml"))]
+    tables = {path.name: tomllib.loads(read_text(path)) for path in paths}
+    return {
+        name: (BrokerAddress.parse(table["broker"]), table.get("observers", "").lower() != "closed")
+        for name, table in tables.items()
+    }
+
+
+def _settings_name(prefix: str, first: bool) -> str:
+    return _SETTINGS if first else f"tablecast.{prefix.removesuffix('/').replace('/', '+') or '+'}.toml"
+
+
+def _settings(path: Path, address: BrokerAddress, observers: bool) -> str:
+    """Keeps any settings that the operator has added."""
+    added = re.sub(r"(?m)^ *(broker|observers) *=.*\n?", "", read_text(path) if path.exists() else "")
+    return f"broker = {json.dumps(address.url)}\n" + ("" if observers else 'observers = "closed"\n') + added
 
 
 def _read(path: Path) -> str | None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from tablecast.cli.options import with_settings
 from tablecast.logs import configure_logs
 from tablecast.settings import Settings
+from tablecast.tasks import cancel_and_wait
 
 if TYPE_CHECKING:
     from tablecast.server import Server
@@ -27,7 +28,10 @@ def serve(settings: Settings) -> None:
     gc.set_threshold(50_000, 20, 100)
     server = Server(settings)
     with asyncio.Runner(loop_factory=_fastest_loop) as runner, contextlib.suppress(KeyboardInterrupt):
-        runner.run(server.run(partial(_greet, server)))
+        try:
+            runner.run(server.run(partial(_greet, server)))
+        finally:  # the runner would cancel what is left only once, and then wait for it
+            runner.run(cancel_and_wait(*asyncio.all_tasks(runner.get_loop())))
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:

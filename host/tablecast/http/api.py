@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from tablecast.accounts import Accounts, Admission
 from tablecast.core.records.games import record, score_sheet
-from tablecast.link.interface import Link, LoginTaken
+from tablecast.link.interface import BrokerUnavailable, Link, LoginTaken
 from tablecast.runtime.metrics import Metrics
 from tablecast.store.interface import Store, StoredGame, Unavailable
 
@@ -96,14 +96,14 @@ def add_api(app: web.Application, service: Service) -> None:
     app.router.add_post("/api/sessions", register)
     app.router.add_get("/api/games/{id}.csv", game_sheet)
     app.router.add_get("/api/games/{id}", game_record)
-    app.middlewares.append(_store_faults)
+    app.middlewares.append(_unavailable)
 
 
 @web.middleware
-async def _store_faults(request: web.Request, handler: Handler) -> web.StreamResponse:
+async def _unavailable(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
-    except Unavailable:
+    except (Unavailable, BrokerUnavailable):
         return _json({"error": "The host is unavailable. Try again."}, 503)
 
 

@@ -6,25 +6,24 @@ from aiohttp.typedefs import Handler
 from tablecast.accounts import is_loopback
 from tablecast.http.api import Service, add_api
 from tablecast.http.pages import add_pages
-from tablecast.link.embedded import EmbeddedLink
 
 
 def make_app(service: Service) -> web.Application:
-    link = service.link
+    websocket = service.link.websocket
 
     @web.middleware
     async def front_door(request: web.Request, handler: Handler) -> web.StreamResponse:
-        # Loopback is exempt from limits, so a proxy there must not pass that on to the whole internet.
+        # Loopback is exempt from limits. Clients behind a proxy on loopback must not inherit that.
         forwarded = request.headers.getall("X-Forwarded-For", None)
         if forwarded and is_loopback(request.remote or ""):
             request = request.clone(remote=forwarded[-1].rpartition(",")[2].strip())
         upgrade = request.headers.get("Upgrade", "").lower() == "websocket"
-        if upgrade and request.path in ("/", "/mqtt") and isinstance(link, EmbeddedLink):
-            return await link.websocket(request)
+        if upgrade and request.path in ("/", "/mqtt") and websocket is not None:
+            return await websocket(request)
         return await handler(request)
 
     tidy = web.normalize_path_middleware(append_slash=False, remove_slash=True)  # a typed link may end in /
     app = web.Application(middlewares=[front_door, tidy], client_max_size=16 * 1024)
     add_api(app, service)
-    add_pages(app, websocket=service.config()["websocket"])
+    add_pages(app, websocket=service.link.client_config()["websocket"])
     return app

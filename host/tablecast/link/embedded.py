@@ -1,16 +1,24 @@
-"""The broker in the host's own process."""
+"""The broker in the host's own process. It asks the store at each login, so it keeps no accounts itself."""
 
+import asyncio
+import contextlib
+import errno
+import logging
 import ssl
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
 from aiohttp import web
 
 from tablecast.accounts import Accounts, Admission
-from tablecast.core.topics.views import Publication
-from tablecast.errors import cannot_listen
+from tablecast.core.topics.names import Publication
+from tablecast.errors import UserError, cannot_listen
 from tablecast.link.interface import Link, Listener
+from tablecast.link.refusals import RefusalLog
 from tablecast.network import url_host
+from tablecast.tasks import cancel_and_wait
 from tablecast_broker import Broker, Limits, Login
 
 _LOGINS = {
@@ -20,63 +28,111 @@ _LOGINS = {
     Admission.RATE_LIMITED: Login.RATE_LIMITED,
     Admission.UNAVAILABLE: Login.UNAVAILABLE,
 }
+_RETRY_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
 
 
 class _Hooks:
     def __init__(self, accounts: Accounts, listener: Listener) -> None:
-        self._accounts = accounts
+        self._accounts, self._refusals = accounts, RefusalLog()
         self.command = listener.command
         self.connected, self.disconnected = listener.connected, listener.disconnected
 
     async def authenticate(self, username: str, password: bytes, address: str) -> Login:
-        return _LOGINS.get(await self._accounts.admit(username, password, address), Login.BAD_CREDENTIALS)
+        admission = await self._accounts.admit(username, password, address)
+        login = _LOGINS.get(admission, Login.BAD_CREDENTIALS)
+        if login is not Login.ACCEPTED:
+            self._refusals.add(username, address, admission.value)
+        return login
 
 
+@dataclass(eq=False)
 class EmbeddedLink(Link):
+    accounts: Accounts
+    limits: Limits
+    folder: Path  # for the file of persistent sessions, whatever the store
+    bind: str
+    port: int
+    tls: ssl.SSLContext | None
+    observers: bool
+    took_over: Callable[[], bool]  # whether the last host ended without letting go, so may be frozen
+
     sees_connections = True
 
-    def __init__(
-        self, accounts: Accounts, limits: Limits, kept: Path, bind: str, port: int, tls: ssl.SSLContext | None
-    ) -> None:
-        self._accounts, self._limits, self._kept = accounts, limits, kept
-        self._bind, self._tls = bind, tls
-        self.port = port
+    def __post_init__(self) -> None:
+        self.websocket = self._websocket
         self._broker: Broker | None = None
+        self._awaiting_port: asyncio.Task[None] | None = None
+        self._stopping: asyncio.Task[None] | None = None
 
-    async def open(self, listener: Listener, will: Publication) -> None:
-        self._broker = broker = Broker(_Hooks(self._accounts, listener), self._limits, self._kept)
-        listener.resync(())
-        await broker.start()
+    async def __aenter__(self) -> Self:
         try:
-            self.port = await broker.listen(self._bind, self.port, self._tls)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise cannot_listen(self._bind, self.port, "--mqtt-port", error) from error
-
-    def publish(self, publications: Sequence[Publication]) -> None:
-        if self._broker is not None:
-            self._broker.publish(publications)
-
-    async def close(self) -> None:
-        broker, self._broker = self._broker, None
-        if broker is not None:
-            await broker.stop()
-
-    async def register(self, session_id: str, secret: str) -> None:
-        """This broker asks the store at each login."""
+            raise UserError(f"Cannot use the data folder {self.folder}: {error.strerror}.") from error
+        return self
 
     @property
     def location(self) -> str:
-        return f"{'mqtts' if self._tls else 'mqtt'}://{url_host(self._bind)}:{self.port}"
-
-    @property
-    def up(self) -> bool:
-        return self._broker is not None
+        return f"{'mqtts' if self.tls else 'mqtt'}://{url_host(self.bind)}:{self.port}"
 
     @property
     def connections(self) -> int:
         return self._broker.connections if self._broker else 0
 
-    async def websocket(self, request: web.Request) -> web.StreamResponse:
+    def client_config(self) -> dict[str, Any]:
+        return super().client_config() | {"mqttPort": self.port}
+
+    async def open(self, listener: Listener, will: Publication) -> None:
+        hooks, sessions = _Hooks(self.accounts, listener), self.folder / "subscriptions.db"
+        self._broker = broker = Broker(hooks, self.limits, sessions, observers=self.observers)
+        listener.resync(())
+        await broker.start()
+        try:
+            self.port = await broker.listen(self.bind, self.port, self.tls)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or not self.took_over():
+                raise cannot_listen(self.bind, self.port, "--mqtt-port", error) from error
+            self._awaiting_port = asyncio.create_task(self._listen_when_free(broker))
+
+    async def _listen_when_free(self, broker: Broker) -> None:
+        log.error(
+            "The MQTT port is in use, perhaps by a frozen host. Only WebSocket is served until it is free",
+            extra={"port": self.port},
+        )
+        while True:
+            await asyncio.sleep(_RETRY_SECONDS)
+            with contextlib.suppress(OSError):
+                await broker.listen(self.bind, self.port, self.tls)
+                log.info("The MQTT port is served again", extra={"port": self.port})
+                return
+
+    async def close(self) -> None:
+        await cancel_and_wait(self._awaiting_port)
+        broker, self._broker = self._broker, None
+        if broker is not None:
+            self._stopping = asyncio.create_task(broker.stop())
+        if self._stopping is not None:
+            await asyncio.shield(self._stopping)
+
+    @property
+    def up(self) -> bool:
+        return self._broker is not None
+
+    def publish(self, publications: Sequence[Publication]) -> None:
+        if self._broker is not None:
+            self._broker.publish(publications)
+
+    def cut(self, session_id: str) -> None:
+        if self._broker is not None:
+            self._broker.disconnect(session_id)
+
+    def ban(self, session_id: str, banned: bool) -> None:
+        if banned:
+            self.cut(session_id)
+
+    async def _websocket(self, request: web.Request) -> web.StreamResponse:
         if self._broker is None:
             raise web.HTTPServiceUnavailable(text="This host is not serving commands.")
         return await self._broker.websocket(request)

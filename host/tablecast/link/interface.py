@@ -1,14 +1,25 @@
-"""What the host needs of a broker, and what it hears from one."""
+"""What the host needs of a broker, and what it hears from one.
+
+A link is prepared once. It is opened each time that this host becomes the active one, and closed when it
+stops being so. Nothing outside this package needs to know which kind of link it has.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
-from tablecast.core.topics.views import Publication
+from tablecast.core.topics.names import Publication
+
+if TYPE_CHECKING:
+    from aiohttp.typedefs import Handler
+
+
+class BrokerUnavailable(Exception):
+    """The broker cannot be reached, or does not answer."""
 
 
 class LoginTaken(Exception):
-    """The broker has a user of that name that is not one of ours."""
+    """The broker has a user of that name that is not one of this deployment's players."""
 
 
 class Listener(Protocol):
@@ -22,27 +33,22 @@ class Listener(Protocol):
     def disconnected(self, session_id: str) -> None: ...
 
     def resync(self, leftovers: Iterable[str]) -> None:
-        """The broker may lack any retained topic. Those of `leftovers` that are not current get cleared."""
+        """Publish every retained topic again. `leftovers` are ours at the broker: clear those not in use."""
 
 
 class Link(ABC):
-    sees_connections: bool  # False: it never calls `connected` or `disconnected`, and presence rests on AWAY
+    # If False, presence rests on AWAY: `connected` is never called, and `disconnected` only for a cut or ban.
+    sees_connections: bool
+    websocket: "Handler | None" = None  # serves MQTT on the host's HTTP port, if the link does that
 
-    @abstractmethod
-    async def open(self, listener: Listener, will: Publication) -> None:
-        """Calls `listener.resync` now and after every reconnection. `will` says that this host is gone."""
+    # Any host, active or standing by
 
-    @abstractmethod
-    def publish(self, publications: Sequence[Publication]) -> None:
-        """In order, without waiting."""
+    async def __aenter__(self) -> Self:
+        """Prepares the link. Raises a UserError if the broker will not do, so a standby finds out early."""
+        return self
 
-    @abstractmethod
-    async def close(self) -> None:
-        """Sends what is still unsent. It is safe to call after a failed `open`."""
-
-    @abstractmethod
-    async def register(self, session_id: str, secret: str) -> None:
-        """Lets an account that the store has accepted log in. Raises Unavailable or LoginTaken."""
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     @property
     @abstractmethod
@@ -50,6 +56,44 @@ class Link(ABC):
         """The broker's URL, for the operator, without credentials."""
 
     @property
+    def connections(self) -> int:
+        """How many the broker has, if the link can tell."""
+        return 0
+
+    def client_config(self) -> dict[str, Any]:
+        """The keys of /api/config that tell a client how to reach the broker."""
+        return {"prefix": "", "websocket": None, "mqttPort": None, "register": False}
+
+    async def wait_until_reachable(self) -> None:  # noqa: B027
+        """Returns once `open` is likely to succeed. It does not disturb the active host."""
+
+    async def register(self, session_id: str, secret: str) -> None:  # noqa: B027
+        """Lets an account that the store has accepted log in. Raises BrokerUnavailable or LoginTaken."""
+
+    # The active host
+
+    @abstractmethod
+    async def open(self, listener: Listener, will: Publication) -> None:
+        """Calls `listener.resync` now and after every reconnection. `will` says that this host is gone.
+
+        Raises BrokerUnavailable or a UserError.
+        """
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Sends what is still unsent. It is safe after a failed `open`, and after a cancelled `close`."""
+
+    @property
     @abstractmethod
     def up(self) -> bool:
         """Whether commands can reach the host."""
+
+    @abstractmethod
+    def publish(self, publications: Sequence[Publication]) -> None:
+        """In order, without waiting."""
+
+    def cut(self, session_id: str) -> None:  # noqa: B027
+        """Closes a session's connections, after what was published. The broker forgets its secret."""
+
+    def ban(self, session_id: str, banned: bool) -> None:  # noqa: B027
+        """Closes a session's connections and has the broker refuse its login, or lifts that."""

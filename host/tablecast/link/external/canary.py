@@ -1,4 +1,4 @@
-"""Finds out whether a broker keeps hands private, before any is trusted to it."""
+"""Checks with a canary message that a broker keeps private topics private, before it is given a hand."""
 
 import asyncio
 import contextlib
@@ -8,7 +8,7 @@ from dataclasses import replace
 from tablecast.errors import UserError
 from tablecast.link.external.address import BrokerAddress
 from tablecast.link.external.connection import Connection, LoginRefused
-from tablecast.store.interface import Unavailable
+from tablecast.link.interface import BrokerUnavailable
 
 _REMEDY = "`tablecast mosquitto-config` writes the right ones."
 _ECHO_SECONDS = 2
@@ -20,11 +20,15 @@ def unowned_session(prefix: str) -> str:
     return f"{prefix}sessions/canary.{secrets.token_hex(8)}"
 
 
-async def check_privacy(host: Connection, address: BrokerAddress) -> bool:
-    """Raises a UserError if the broker is unsafe. Returns whether it lets observers connect."""
+async def check_privacy(host: Connection, address: BrokerAddress, observers: bool) -> bool:
+    """Raises a UserError if the broker is unsafe. Returns whether it lets anonymous clients connect.
+
+    Without `observers`, they must not read the public topics either.
+    """
     session = unowned_session(address.prefix)
     hand, command = f"{session}/hand", f"{session}/command"
-    echo, forged, leaked = asyncio.Event(), asyncio.Event(), asyncio.Event()
+    public = f"{address.prefix}rooms/canary.{secrets.token_hex(8)}/turn"
+    echo, forged, leaked = asyncio.Event(), asyncio.Event(), set[str]()
 
     def host_heard(topic: str, _payload: bytes, _retain: bool) -> None:
         if topic in (hand, command):
@@ -32,40 +36,43 @@ async def check_privacy(host: Connection, address: BrokerAddress) -> bool:
 
     async def stranger(*filters: str) -> Connection:
         connection = await stack.enter_async_context(Connection(replace(address, username=None)))
-        connection.on_message = lambda topic, *_: leaked.set() if topic == hand else None
-        with contextlib.suppress(Unavailable):  # some brokers hang up on a filter that they forbid
+        connection.on_message = lambda topic, *_: leaked.add(topic)
+        with contextlib.suppress(BrokerUnavailable):  # some brokers hang up on a filter that they forbid
             await connection.subscribe(filters, retained=filters == (hand,))
         return connection
 
-    async def settle(*connections: Connection) -> None:
+    async def flush(*connections: Connection) -> None:
         await asyncio.sleep(_SPREAD_SECONDS)
         for connection in connections:
-            with contextlib.suppress(Unavailable):
+            with contextlib.suppress(BrokerUnavailable):
                 await connection.round_trip()
 
     host.on_message = host_heard
     await host.subscribe([hand, command], retained=False)
     async with contextlib.AsyncExitStack() as stack:
         # A broker that checks subscriptions and not deliveries may refuse one filter and grant another.
-        wide = {"#", f"{address.prefix}#", f"{address.prefix}sessions/#", f"{address.prefix}+/+/hand"}
+        wide = {"#", *(address.prefix + each for each in ("#", "sessions/#", "+/+/hand"))}
+        if not observers:
+            wide.add(f"{address.prefix}rooms/#")
         try:
             strangers = [await stranger(each) for each in wide]
         except LoginRefused:
             strangers = []
         stack.callback(host.publish, [(hand, b"", True)])
-        host.publish([(hand, b'["canary"]', True)])
+        host.publish([(hand, b'["canary"]', True), *([] if observers else [(public, b"canary", False)])])
         await host.round_trip()
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(echo.wait(), _ECHO_SECONDS)
+            async with asyncio.timeout(_ECHO_SECONDS):
+                await echo.wait()
         if strangers:
             strangers.append(latecomer := await stranger(hand))
-            await settle(*strangers)
+            await flush(*strangers)
             latecomer.publish([(command, b"HELLO", False)])
-            await settle(latecomer)
+            await flush(latecomer)
     await host.round_trip()
 
     broker = f"The broker at {address.location}"
-    if leaked.is_set():
+    if hand in leaked:
         raise UserError(
             f"{broker} gave a private canary message to an anonymous subscriber, so it would show "
             f"every hand. Refusing to serve until its access rules are mended: {_REMEDY}"
@@ -74,6 +81,11 @@ async def check_privacy(host: Connection, address: BrokerAddress) -> bool:
         raise UserError(
             f"{broker} lets an anonymous client send commands in a player's name. "
             f"Refusing to serve until its access rules are mended: {_REMEDY}"
+        )
+    if public in leaked:
+        raise UserError(
+            f"{broker} shows the public topics to anonymous clients, which --observers closed forbids. "
+            "Run `tablecast mosquitto-config` with --observers closed too."
         )
     if not echo.is_set():
         raise UserError(

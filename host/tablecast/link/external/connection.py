@@ -18,9 +18,10 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
-from tablecast.core.topics.views import Publication
+from tablecast.core.topics.names import Publication
 from tablecast.link.external.address import BrokerAddress
-from tablecast.store.interface import LeaseLost, Unavailable
+from tablecast.link.interface import BrokerUnavailable
+from tablecast.store.interface import LeaseLost
 
 T = TypeVar("T")
 
@@ -33,12 +34,12 @@ _CORK = getattr(socket, "TCP_CORK", None)
 log = logging.getLogger(__name__)
 
 
-class LoginRefused(Unavailable):
-    """The broker answered, and will not have this user."""
+class LoginRefused(BrokerUnavailable):
+    """The broker answered, but refuses this login or is not trusted."""
 
 
 class Connection:
-    """Every wait raises Unavailable if the connection ends first."""
+    """Every wait raises BrokerUnavailable if the connection ends first."""
 
     def __init__(
         self,
@@ -58,7 +59,7 @@ class Connection:
         self._unsent: deque[Publication] = deque()
         self._socket: socket.socket | None = None
         self._descriptor = -1
-        self._awaits_room = False
+        self._awaits_writable = False
         self._heard = 0
         self.max_packet_bytes = 2**28  # a broker tells its own only in version 5
 
@@ -75,9 +76,8 @@ class Connection:
             paho.username_pw_set(address.username, address.password)
         if will is not None:
             paho.will_set(will[0], will[1], retain=will[2])
-        paho.on_socket_register_write = lambda *_: (
-            None
-        )  # with this set, paho queues and never writes by itself
+        # With this set, paho queues packets and never writes by itself.
+        paho.on_socket_register_write = lambda *_: None
         paho.on_connect = lambda _c, _u, _flags, reason, properties: self._connected(reason, properties)
         paho.on_disconnect = lambda _c, _u, flags, reason, _p: self.abort(
             f"the broker said: {reason}" if flags.is_disconnect_packet_from_server else "the connection ended"
@@ -104,7 +104,7 @@ class Connection:
         except OSError as error:
             if isinstance(error, ssl.SSLCertVerificationError):
                 raise LoginRefused(f"its certificate is not trusted ({error.verify_message})") from error
-            raise Unavailable(error.strerror or str(error)) from error
+            raise BrokerUnavailable(error.strerror or str(error)) from error
         connected = self._paho.socket()
         assert isinstance(connected, socket.socket)
         connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
@@ -114,7 +114,7 @@ class Connection:
             self._tick()
             if (reason := await self.wait(self._accepted)).is_failure:
                 busy = reason in ("Server unavailable", "Server busy")
-                raise (Unavailable if busy else LoginRefused)(f"it refuses the login ({reason})")
+                raise (BrokerUnavailable if busy else LoginRefused)(f"it refuses the login ({reason})")
         except BaseException:
             self.abort("it was not opened")
             raise
@@ -124,7 +124,7 @@ class Connection:
         """At QoS 0, in order."""
         if self.alive:
             self._unsent.extend(publications)
-            if not self._awaits_room:
+            if not self._awaits_writable:
                 self._write()
 
     async def subscribe(self, filters: Iterable[str], *, retained: bool = True) -> bool:
@@ -143,11 +143,11 @@ class Connection:
         await self.unsubscribe([f"{self._address.prefix}hosts"])
 
     async def wait(self, future: asyncio.Future[T]) -> T:
-        """For as long as messages keep coming."""
+        """Waits for the future for as long as messages keep coming."""
         awaited: list[asyncio.Future[Any]] = [future, self._ended]
         while not future.done():
             if self._ended.done():
-                raise Unavailable(self._ended.result())
+                raise BrokerUnavailable(self._ended.result())
             heard = self._heard
             done, _ = await asyncio.wait(awaited, timeout=PATIENCE_SECONDS, return_when="FIRST_COMPLETED")
             if not done and heard == self._heard:
@@ -159,14 +159,14 @@ class Connection:
         return await asyncio.shield(self._ended)
 
     def leave(self) -> None:
-        """Says goodbye, so that the Will is dropped."""
+        """Sends DISCONNECT, so that the Will is dropped."""
         if self.alive:
             self._paho.disconnect()
             self._write()
         self.abort("it was closed")
 
     def abort(self, cause: str) -> None:
-        """Nothing that is unsent will be sent."""
+        """Closes at once, and drops what is unsent."""
         connected = self._socket
         self._unwatch()
         self._unsent.clear()
@@ -209,7 +209,7 @@ class Connection:
                 break
         if isinstance(self._socket, ssl.SSLSocket) and self._socket.pending():  # the loop cannot see these
             self._loop.call_soon(self._read)
-        if self._paho.want_write() and not self._awaits_room:
+        if self._paho.want_write() and not self._awaits_writable:
             self._write()
 
     def _write(self) -> None:
@@ -221,14 +221,14 @@ class Connection:
         try:
             self._guard()
         except LeaseLost:
-            self.abort("this host is deposed")
+            self.abort("this host has lost its lease")
             return
         self._cork(True)  # paho sends each packet by itself
         self._paho.loop_write()
         self._cork(False)
         more = bool(self._unsent) or self._paho.want_write()
-        if self.alive and more != self._awaits_room:
-            self._awaits_room = more
+        if self.alive and more != self._awaits_writable:
+            self._awaits_writable = more
             if more:
                 self._loop.add_writer(self._descriptor, self._write)
             else:

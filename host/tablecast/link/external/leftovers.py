@@ -12,8 +12,7 @@ from typing import Any
 import orjson
 
 from tablecast.core.model import HOUSE
-from tablecast.core.policy import ROOT_TOPICS
-from tablecast.core.topics.views import Publication
+from tablecast.core.topics.names import ROOT_TOPICS, Publication
 
 
 def sender(topic: str) -> str | None:

@@ -1,21 +1,27 @@
-"""A broker that runs elsewhere, such as Mosquitto."""
+"""A broker that runs elsewhere, such as Mosquitto.
+
+On each connection the host checks the broker's access rules, then publishes every retained topic again.
+So the broker needs no persistence, and what is published while it is away can be dropped.
+"""
 
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
 
-import orjson
-
-from tablecast.core.policy import ROOT_TOPICS
-from tablecast.core.topics.views import Publication
+from tablecast.core.topics.names import ROOT_TOPICS, Publication
 from tablecast.errors import UserError
 from tablecast.link.external.address import BrokerAddress
 from tablecast.link.external.canary import check_privacy, unowned_session
 from tablecast.link.external.connection import Connection, LoginRefused
-from tablecast.link.external.logins import Logins
-from tablecast.link.interface import Link, Listener
-from tablecast.store.interface import LeaseLost, Unavailable
+from tablecast.link.external.leftovers import dead_hosts, own_topics, sender
+from tablecast.link.external.logins import LoginChange, Logins
+from tablecast.link.external.revocations import Revocations
+from tablecast.link.interface import BrokerUnavailable, Link, Listener
+from tablecast.store.interface import LeaseLost
+from tablecast.tasks import cancel_and_wait
 
 PUBLIC_TOPICS = ("rooms/#", "games/+", "games/+/leaderboard", "hosts/+", "hosts/+/stats", *ROOT_TOPICS)
 
@@ -26,60 +32,82 @@ _CLOSE_SECONDS = 1
 log = logging.getLogger(__name__)
 
 
+@dataclass(eq=False)
 class ExternalLink(Link):
+    address: BrokerAddress
+    guard: Callable[[], None]  # raises LeaseLost once this host is not the active one
+    has_account: Callable[[str], Awaitable[bool]]
+    _: KW_ONLY
+    observers: bool = True
+    websocket_url: str | None = None  # where browsers reach the broker, if not at its own address
+    host_has_tls: bool = False
+
     sees_connections = False
 
-    def __init__(self, address: BrokerAddress, guard: Callable[[], None]) -> None:
-        """`guard` raises LeaseLost when this host may no longer speak as the active one."""
-        self.address, self._prefix, self._guard = address, address.prefix, guard
-        self.logins = Logins(address)
+    def __post_init__(self) -> None:
+        self._prefix = self.address.prefix
+        self._logins = Logins(self.address)
+        self._revocations = Revocations(self._logins, self._flush)
         self._connection: Connection | None = None
-        self._keeping: asyncio.Task[None] | None = None
+        self._reconnecting: asyncio.Task[None] | None = None
         self._announced = b""  # what this host last published on its Will's topic
+
+    async def __aenter__(self) -> Self:
+        deadline = asyncio.get_running_loop().time() + _START_SECONDS
+        while True:
+            try:
+                async with Connection(self.address) as connection:
+                    anonymous = await check_privacy(connection, self.address, self.observers)
+                managed = await self._logins.connect()
+                break
+            except BrokerUnavailable as error:
+                if isinstance(error, LoginRefused) or asyncio.get_running_loop().time() > deadline:
+                    raise UserError(f"Cannot use the broker at {self.location}: {error}.") from error
+                await asyncio.sleep(_RETRY_SECONDS)
+        if self.observers and not anonymous:
+            log.warning("The broker admits no anonymous client, so observers and /tv cannot connect")
+        if not managed:
+            log.warning("The broker offers no dynamic security, so each player's login must be made there")
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+        self._logins.close()
 
     @property
     def location(self) -> str:
         return self.address.location
 
-    @property
-    def up(self) -> bool:
-        return self._connection is not None and self._connection.alive
+    def client_config(self) -> dict[str, Any]:
+        # Clients use `mqttPort` with this host's name, and with TLS if this host has it.
+        beside = self.address.local and self.address.secure == self.host_has_tls
+        return {
+            "prefix": self._prefix,
+            "websocket": self.websocket_url or self.address.websocket,
+            "mqttPort": self.address.port if beside else None,
+            "register": True,
+        }
 
-    async def inspect(self) -> None:
-        """Raises a UserError if the broker will not do. So a standby finds out before it is needed."""
-        deadline = asyncio.get_running_loop().time() + _START_SECONDS
+    async def wait_until_reachable(self) -> None:
         while True:
-            try:
-                async with Connection(self.address) as connection:
-                    observers = await check_privacy(connection, self.address)
-                managed = await self.logins.connect()
-                break
-            except Unavailable as error:
-                if isinstance(error, LoginRefused) or asyncio.get_running_loop().time() > deadline:
-                    raise UserError(f"Cannot use the broker at {self.location}: {error}.") from error
-                await asyncio.sleep(_RETRY_SECONDS)
-        if not observers:
-            log.warning("The broker admits no anonymous client, so observers and /tv cannot connect")
-        if not managed:
-            log.warning("The broker offers no dynamic security, so each player's login must be made there")
-
-    async def reachable(self) -> None:
-        """Returns once the broker admits this host. It evicts nobody."""
-        while True:
-            with contextlib.suppress(Unavailable):
+            with contextlib.suppress(BrokerUnavailable):
                 async with Connection(self.address):
                     return
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def register(self, session_id: str, secret: str) -> None:
-        await self.logins.register(session_id, secret)
+        await self._logins.register(session_id, secret)
 
     async def open(self, listener: Listener, will: Publication) -> None:
         self._listener, self._will = listener, will
-        self._keeping = asyncio.create_task(self._stay_connected(await self._connect()))
+        self._reconnecting = asyncio.create_task(self._stay_connected(await self._connect()))
+        self._revocations.resume()
+
+    @property
+    def up(self) -> bool:
+        return self._connection is not None and self._connection.alive
 
     def publish(self, publications: Sequence[Publication]) -> None:
-        """While the broker is away they are dropped: a resync follows, and clients ask again for replies."""
         if self._connection is None:
             return
         for topic, payload, _ in publications:
@@ -89,39 +117,58 @@ class ExternalLink(Link):
             publications = [(prefix + topic, payload, retain) for topic, payload, retain in publications]
         self._connection.publish(publications)
 
+    def cut(self, session_id: str) -> None:
+        self._revoke(session_id, LoginChange.DELETE)
+
+    def ban(self, session_id: str, banned: bool) -> None:
+        if banned:
+            self._revoke(session_id, LoginChange.DISABLE)
+        else:
+            self._revocations.add(session_id, LoginChange.ENABLE)
+
+    def _revoke(self, session_id: str, change: LoginChange) -> None:
+        self._revocations.add(session_id, change)
+        asyncio.get_running_loop().call_soon(self._listener.disconnected, session_id)  # no Will will say so
+
+    async def _flush(self) -> None:
+        if self._connection is None:
+            raise BrokerUnavailable("the link is closed")
+        await self._connection.round_trip()
+
     async def close(self) -> None:
-        if self._keeping is not None:
-            self._keeping.cancel()
-        connection, self._connection, self._keeping = self._connection, None, None
+        await cancel_and_wait(self._reconnecting)
+        await self._revocations.pause(_CLOSE_SECONDS if self.up else 0)
+        connection, self._connection = self._connection, None
         if connection is None:
             return
         try:
             if self._announced == self._will[1]:
-                with contextlib.suppress(Unavailable, TimeoutError):
-                    await asyncio.wait_for(connection.round_trip(), _CLOSE_SECONDS)
+                with contextlib.suppress(BrokerUnavailable, TimeoutError):
+                    async with asyncio.timeout(_CLOSE_SECONDS):
+                        await connection.round_trip()
                     connection.leave()
         finally:
-            connection.abort("this host has stopped")  # without a goodbye, the broker publishes the Will
+            connection.abort("this host has stopped")  # without a DISCONNECT, the broker publishes the Will
 
     async def _stay_connected(self, connection: Connection) -> None:
         with contextlib.suppress(LeaseLost):
             while True:
                 cause = await connection.ended()
-                self._guard()
+                self.guard()
                 log.error("The broker is away", extra={"cause": cause})
                 while not connection.alive:
                     await asyncio.sleep(_RETRY_SECONDS)
                     try:
                         connection = await self._connect()
-                    except (Unavailable, UserError) as error:
+                    except (BrokerUnavailable, UserError) as error:
                         if str(error) != cause:
                             log.error("Cannot use the broker", extra={"cause": (cause := str(error))})
                 log.info("The broker is back")
 
     async def _connect(self) -> Connection:
-        self._guard()
-        async with Connection(self.address, guard=self._guard) as scout:
-            await check_privacy(scout, self.address)  # it may be back with other rules
+        self.guard()
+        async with Connection(self.address, guard=self.guard) as scout:
+            await check_privacy(scout, self.address, self.observers)  # its rules may have changed
         # Version 3.1.1, since 5 would bring the properties that players put on their commands. paho takes
         # some valid ones for a broken stream, so any player could cut the host off.
         topic, payload, retain = self._will
@@ -129,15 +176,16 @@ class ExternalLink(Link):
             self.address,
             client_id=self.address.active_client_id,
             will=(self._prefix + topic, payload, retain),
-            guard=self._guard,
+            guard=self.guard,
             version5=False,
         ).open()
         connection.max_packet_bytes = scout.max_packet_bytes
         early: list[tuple[str, bytes, bool]] = []  # what comes with the SUBACK, before it can be answered
         try:
-            retained, hosts = await self._retained(connection)
+            retained = await self._retained(connection)
+            own = await own_topics(retained, self.has_account)
             # Cleared before subscribing, or the clearing would come back as an empty command.
-            commands = {name for name in retained if _sender(name)}
+            commands = {name for name in own if sender(name)}
             connection.publish((self._prefix + name, b"", True) for name in commands)
             await connection.round_trip()
             connection.on_message = lambda *message: early.append(message)
@@ -149,26 +197,27 @@ class ExternalLink(Link):
             connection.abort("it was not opened")
             raise
         self._connection, self._announced, connection.on_message = connection, b"", self._heard
-        self.publish([gone for name, value in hosts.items() if (gone := _gone(name, value, topic))])
-        self._listener.resync(retained - commands)
+        if foreign := [name for name in retained.keys() - own if not name.startswith("hosts/")]:
+            log.warning(
+                "Other programs use topics beside tablecast's, which are left alone. Consider --topic-prefix",
+                extra={"count": len(foreign), "example": self._prefix + min(foreign)},
+            )
+        self.publish(dead_hosts(retained, topic))
+        self._listener.resync(own - commands)
         for message in early:
             self._heard(*message)
         return connection
 
-    async def _retained(self, connection: Connection) -> tuple[set[str], dict[str, bytes]]:
-        """The topics that the broker holds in this tree, and apart from them the payloads under `hosts/`."""
-        topics: set[str] = set()
-        hosts: dict[str, bytes] = {}
+    async def _retained(self, connection: Connection) -> dict[str, bytes]:
+        """What the broker retains under the names that tablecast uses, without the prefix."""
+        retained: dict[str, bytes] = {}
         end, ended = unowned_session(self._prefix), asyncio.get_running_loop().create_future()
 
         def heard(topic: str, payload: bytes, retain: bool) -> None:
-            name = topic.removeprefix(self._prefix)
             if topic == end and not ended.done():
                 ended.set_result(None)
-            elif retain and name.startswith("hosts/"):
-                hosts[name] = payload
             elif retain:
-                topics.add(name)
+                retained[topic.removeprefix(self._prefix)] = payload
 
         connection.on_message = heard
         filters = [self._prefix + each for each in ("sessions/#", *PUBLIC_TOPICS)]
@@ -177,33 +226,13 @@ class ExternalLink(Link):
         connection.publish([(end, b"end", False)])
         await connection.wait(ended)
         await connection.unsubscribe(filters)
-        return topics, hosts
+        return retained
 
     def _heard(self, topic: str, payload: bytes, retained: bool) -> None:
         if retained:  # a command is never replayed
             return
         name = topic.removeprefix(self._prefix)
-        if session_id := _sender(name):
+        if session_id := sender(name):
             self._listener.command(session_id, payload)
         elif name == self._will[0] and self._announced not in (b"", payload):
             self.publish([(name, self._announced, True)])  # it was the late Will of a host with the same name
-
-
-def _sender(topic: str) -> str | None:
-    match topic.split("/"):
-        case ["sessions", session_id, "command"]:
-            return session_id
-    return None
-
-
-def _gone(topic: str, payload: bytes, own: str) -> Publication | None:
-    """One host is active at a time, and one that was killed has left its topics saying that it is."""
-    if topic in (own, f"{own}/stats"):
-        return None
-    with contextlib.suppress(ValueError):
-        match value := orjson.loads(payload):
-            case {"online": True, "protocol": _}:
-                return topic, orjson.dumps(value | {"online": False}), True
-            case {"up": 1, "commandsPerSecond": _}:
-                return topic, orjson.dumps(value | {"up": 0}), True
-    return None

@@ -1,25 +1,48 @@
-"""Makes players' logins at an external broker, through Mosquitto's dynamic security plugin."""
+"""Makes and revokes players' logins at an external broker, through Mosquitto's dynamic security plugin.
+
+A deployment changes only logins that carry its own mark. Other users of the broker are never touched.
+"""
 
 import asyncio
 import contextlib
 import logging
 import secrets
+from collections.abc import AsyncIterator
 from dataclasses import replace
+from enum import Enum
 from typing import Any
 
 import orjson
 
 from tablecast.link.external.address import BrokerAddress
 from tablecast.link.external.connection import PATIENCE_SECONDS, Connection, LoginRefused
-from tablecast.link.interface import LoginTaken
-from tablecast.store.interface import Unavailable
+from tablecast.link.interface import BrokerUnavailable, LoginTaken
 
 CONTROL = "$CONTROL/dynamic-security/v1"
-PLAYER_ROLE = "tablecast.player"
+PLAYER_ROLE = "tablecast.player"  # of every player
+DEPLOYMENT_ROLE = "tablecast.deployment"  # followed by a prefix
+_MARK = "tablecast session"
 _RESPONSES = f"{CONTROL}/response"
 _GRACE_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
+
+
+class LoginChange(Enum):
+    """The plugin's commands. The first two also close the user's connections."""
+
+    DELETE = "deleteClient"
+    DISABLE = "disableClient"
+    ENABLE = "enableClient"
+
+
+def login_mark(prefix: str) -> str:
+    """The text name by which a deployment knows the logins that it has made."""
+    return f"{_MARK} {prefix}".strip()
+
+
+def deployment_role(prefix: str) -> str:
+    return f"{DEPLOYMENT_ROLE} {prefix}".strip()
 
 
 class Logins:
@@ -27,7 +50,7 @@ class Logins:
 
     def __init__(self, address: BrokerAddress) -> None:
         self._address = address
-        self._mark = f"tablecast session {address.prefix}".strip()
+        self._mark = login_mark(address.prefix)
         self._connection: Connection | None = None
         self._connecting = asyncio.Lock()
         self._managed = True
@@ -54,29 +77,50 @@ class Logins:
         """Without the plugin it does nothing: logins are then the operator's to make."""
         if session_id == self._address.username:
             raise LoginTaken
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                if await self.connect():
-                    await self._register(session_id, secret)
-        except TimeoutError:
-            raise Unavailable("the broker does not answer") from None
+        async with _in_time():
+            if await self.connect():
+                await self._register(session_id, secret)
+
+    async def change(self, session_id: str, change: LoginChange) -> bool:
+        """False if the login is not this deployment's, or the broker will not change it."""
+        async with _in_time():
+            if not await self.connect():
+                return False
+            if (login := await self._find(session_id)) is None:
+                return True
+            ours = login.get("textname") == self._mark
+            return ours and "error" not in await self._command(change.value, username=session_id)
 
     async def _register(self, session_id: str, secret: str) -> None:
-        login = {"username": session_id, "password": secret, "textname": self._mark}
-        made = await self._command("createClient", **login, roles=[{"rolename": PLAYER_ROLE}])
-        if made.get("error") == "Role not found":  # a broker that was set up by hand
-            made = await self._command("createClient", **login)
-        # Setting a password disconnects its user, so a second tab must not cause that.
-        if "error" not in made or await self._works(session_id, secret):
+        fields = {"username": session_id, "password": secret, "textname": self._mark}
+        own_role = deployment_role(self._address.prefix)
+        # A broker that an earlier release configured lacks the last role. One set up by hand lacks both.
+        for roles in ([PLAYER_ROLE, own_role], [PLAYER_ROLE], []):
+            made = await self._command("createClient", **fields, roles=[{"rolename": role} for role in roles])
+            if made.get("error") != "Role not found":
+                break
+        if "error" not in made or (login := await self._find(session_id)) is None:
+            _check(made)
             return
-        found = await self._command("getClient", username=session_id)
-        if "error" in found:
-            raise _failed(made)
-        if found["data"]["client"].get("textname") != self._mark:
+        ours = login.get("textname") == self._mark
+        held = {each["rolename"] for each in login.get("roles", ())} - {own_role}
+        if any(role.startswith(DEPLOYMENT_ROLE) for role in held):
             raise LoginTaken
-        changed = await self._command("setClientPassword", username=session_id, password=secret)
-        if "error" in changed:
-            raise _failed(changed)
+        if ours and login.get("disabled"):  # its ban was lifted, and the broker was not told
+            _check(await self._command(LoginChange.ENABLE.value, username=session_id))
+        # Setting a password disconnects its user, so a second tab must not cause that.
+        if await self._works(session_id, secret):
+            return
+        if not ours:
+            raise LoginTaken
+        _check(await self._command("setClientPassword", username=session_id, password=secret))
+
+    async def _find(self, session_id: str) -> dict[str, Any] | None:
+        found = await self._command("getClient", username=session_id)
+        if found.get("error") == "Client not found":
+            return None
+        _check(found)
+        return dict(found["data"]["client"])
 
     async def _works(self, session_id: str, secret: str) -> bool:
         try:
@@ -86,7 +130,7 @@ class Logins:
             return False
 
     async def _has_plugin(self, connection: Connection) -> bool:
-        """A broker without it says nothing, so this waits until the broker has clearly moved on."""
+        """A broker without the plugin does not answer, so two round trips stand for a no."""
         connection.on_message = self._heard
         if not await connection.subscribe([_RESPONSES], retained=False):
             return False
@@ -121,6 +165,16 @@ class Logins:
                     answer.set_result(response)
 
 
-def _failed(response: dict[str, Any]) -> Unavailable:
-    log.error("The broker would not make a login", extra={"cause": response["error"]})
-    return Unavailable(f"the broker said: {response['error']}")
+@contextlib.asynccontextmanager
+async def _in_time() -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            yield
+    except TimeoutError:
+        raise BrokerUnavailable("the broker does not answer") from None
+
+
+def _check(response: dict[str, Any]) -> None:
+    if "error" in response:
+        log.error("The broker would not change a login", extra={"cause": response["error"]})
+        raise BrokerUnavailable(f"the broker said: {response['error']}")

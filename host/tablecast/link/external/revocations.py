@@ -51,4 +51,4 @@ class Revocations:
                 del self._waiting[first]
             if not changed:
                 facts = {"session": session_id, "change": change.name.lower()}
-                log.warning("This login was not made by tablecast, so change it at the broker", extra=facts)
+                log.warning("The host cannot change this login. Change it at the broker", extra=facts)

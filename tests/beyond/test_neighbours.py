@@ -1,0 +1,156 @@
+"""A Mosquitto that the host shares with other programs, and with other deployments."""
+
+import asyncio
+import json
+from dataclasses import replace
+
+import pytest
+
+from tablecast.cli.mosquitto import mosquitto_config
+from tablecast.errors import UserError
+from tablecast.link.external.address import BrokerAddress
+from tablecast.link.external.connection import Connection, LoginRefused
+from tablecast.link.interface import LoginTaken
+from tablecast.settings import load_settings
+from tests.beyond.linked import eventually, inspect, linked, retained
+from tests.support.player import SECRET, Guests, Player
+
+FOREIGN = {
+    "rooms/kitchen/temperature": b"21.5",
+    "rooms/GARAGE": b'{"code":"GARAGE","name":"Garage"}',
+    "rooms/GARAGE/events": b'{"events":["door"]}',
+    "rooms/_lobby/lamp": b"on",
+    "games/xbox": b'{"game":"xbox","online":true}',
+    "games/xbox/leaderboard": b'[{"name":"Ann","rating":3}]',
+    "sessions/plex": b'{"type":"PLAYER"}',
+    "sessions/plex/command": b"PLAY",
+    "sessions/plex/status": b"\xff",
+    "hosts/nas": b'{"online":true}',
+    "summary": b"A quiet day",
+    "pile/score": b"3",
+}
+
+
+def as_player(address, name="ann"):
+    return Connection(replace(address, username=name, password=SECRET))
+
+
+async def test_a_host_clears_what_an_earlier_host_left_and_nothing_else(serve, broker):
+    address = BrokerAddress.parse(broker.url)
+
+    def play_and_die():
+        earlier = serve(broker=broker.url)
+        with Guests(earlier) as guests:
+            code, (ann, bob) = guests.table("punto", "ann", "bob")
+            ann.do("START")
+            ann.publish("HELLO", retain=True, qos=1).wait_for_publish()
+            earlier.kill()
+        return code, ann.id, bob.id
+
+    left = await asyncio.to_thread(play_and_die)
+    before = " ".join(await retained(address, "#"))
+    assert all(each in before for each in left)
+    async with Connection(address) as neighbour:
+        neighbour.publish([(topic, payload, True) for topic, payload in FOREIGN.items()])
+        await neighbour.round_trip()
+
+    host = await asyncio.to_thread(serve, broker=broker.url)  # on a new store
+    ann = await asyncio.to_thread(Player, host, "ann")
+    await asyncio.to_thread(ann.do, "HELLO")  # its reply follows the resync
+    ann.close()
+    found = await retained(address, "#")
+    assert {topic: found.get(topic) for topic in FOREIGN} == FOREIGN
+    assert [topic for topic in found if any(each in topic for each in left)] == []
+    assert "Consider --topic-prefix" in host.log.read_text()
+
+
+async def test_a_second_deployment_leaves_the_first_alone_and_may_be_private(broker, capsys):
+    first = BrokerAddress.parse(broker.url)
+    async with linked(first) as (link, _):
+        await link.register("ann", SECRET)
+    with pytest.raises(UserError, match="--observers closed"):
+        await inspect(first, observers=False)
+
+    broker.kill()
+    with (broker.folder / "tablecast.toml").open("a") as settings:
+        settings.write("http_port = 8090\n")
+    ports = {"mqtt_port": broker.port, "ws_port": broker.ws_port}
+    mosquitto_config(broker.folder, topic_prefix="club/b", observers="closed", force=True, **ports)
+    assert "tablecast.club+b.toml" in capsys.readouterr().err
+    mosquitto_config(broker.folder, topic_prefix="club/b", **ports)  # it stays closed, so nothing differs
+    with pytest.raises(UserError, match="would expose it"):
+        mosquitto_config(broker.folder, topic_prefix="rooms/b", force=True, **ports)
+    broker.start()
+    one, two = (
+        load_settings({}, broker.folder / name) for name in ("tablecast.toml", "tablecast.club+b.toml")
+    )
+    assert (one.broker, one.http_port, one.observers, two.observers) == (broker.url, 8090, "open", "closed")
+
+    second = two.external_broker
+    await inspect(first)
+    await inspect(second, observers=False)
+    async with linked(first) as (link, heard), linked(second) as (club, club_heard):
+        await club.register("bob", SECRET)
+        with pytest.raises(LoginTaken):
+            await club.register("ann", SECRET)
+        for each in (link, club):
+            each.publish([(topic, b"x", True) for topic in ("rooms/A", "sessions/ann", "sessions/bob")])
+            await each._connection.round_trip()
+        seen = {
+            name: set(await retained(replace(first, username=name, password=SECRET), "#"))
+            for name in (None, "ann", "bob")
+        }
+        assert seen == {
+            None: {"rooms/A"},
+            "ann": {"rooms/A", "sessions/ann"},
+            "bob": {"rooms/A", "club/b/rooms/A", "club/b/sessions/bob"},
+        }
+        for name in ("ann", "bob"):
+            async with as_player(first, name) as player:
+                player.publish(
+                    [(f"{prefix}sessions/{name}/command", b"HELLO", False) for prefix in ("", "club/b/")]
+                )
+                await player.round_trip()
+        for each in (link, club):
+            await each._connection.round_trip()
+        assert (heard.commands, club_heard.commands) == ([("ann", b"HELLO")], [("bob", b"HELLO")])
+
+
+async def test_a_ban_and_a_cut_reach_the_broker_even_across_its_restart(broker):
+    address = BrokerAddress.parse(broker.url)
+
+    async def admitted():
+        await eventually(lambda: not link._revocations._waiting)
+        try:
+            async with as_player(address):
+                return True
+        except LoginRefused:
+            return False
+
+    async with linked(address) as (link, listener):
+        await link.register("ann", SECRET)
+        ann, heard = await as_player(address).open(), []
+        ann.on_message = lambda _topic, payload, _retain: heard.append(payload)
+        await ann.subscribe(["sessions/ann/reply"])
+        link.publish([("sessions/ann/reply", b"why", False)])
+        link.ban("ann", True)
+        await ann.ended()
+        assert (heard, listener.gone, await admitted()) == ([b"why"], ["ann"], False)
+        link.ban("ann", False)
+        assert await admitted()
+
+        broker.kill()
+        link.ban("ann", True)
+        broker.start()
+        assert not await admitted()
+        await link.register("ann", SECRET)  # the store has admitted her, so the ban is over
+        ann = await as_player(address).open()
+        link.cut("ann")
+        await ann.ended()
+        assert not await admitted()
+
+        link.cut(address.username)  # not a player's login
+        await eventually(lambda: not link._revocations._waiting)
+        assert address.username in [
+            each["username"] for each in json.loads((broker.folder / "logins.json").read_text())["clients"]
+        ]
