@@ -10,7 +10,10 @@ from tests.support.programs import ROOT, missing
 LAN_NAME = "gamenight.test"
 PATIENCE_MS = 30_000
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+LANDSCAPE = {**PHONE, "viewport": {"width": 844, "height": 390}}
+TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+LARGE_TEXT_PX = 24
 USABLE = ":not([aria-disabled])"
 
 AUDIT = """async () => {
@@ -32,6 +35,11 @@ AUDIT = """async () => {
   return found;
 }"""
 
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, summary")]
+  .map((control) => control.matches("[type=checkbox], [type=radio]") ? control.closest("label") : control)
+  .filter((control) => control.checkVisibility() && Math.min(control.offsetWidth, control.offsetHeight) < 44)
+  .map((control) => `${control.offsetWidth} x ${control.offsetHeight}: ${control.outerHTML.slice(0, 120)}`)"""
+
 
 def node_package(name):
     folder = ROOT / "node_modules" / name
@@ -39,12 +47,17 @@ def node_package(name):
 
 
 class Visitor:
-    def __init__(self, browser, phone=False, **options):
+    def __init__(self, browser, phone=False, landscape=False, tv=False, large_text=False, **options):
+        screen = LANDSCAPE if landscape else PHONE if phone else TELEVISION if tv else DESKTOP
         # Playwright waits for an element to stand still before it clicks, so motion is off unless asked for.
-        options = {**(PHONE if phone else DESKTOP), "reduced_motion": "reduce", **options}
+        options = {**screen, "reduced_motion": "reduce", **options}
         self.context = browser.new_context(**options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
+        if large_text:  # as the browser's own setting does it, so that media queries follow
+            self.devtools = self.context.new_cdp_session(self.page)
+            self.devtools.send("Page.enable")
+            self.devtools.send("Page.setFontSizes", {"fontSizes": {"standard": LARGE_TEXT_PX}})
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
@@ -123,6 +136,13 @@ class Visitor:
         expect(rows.first).to_be_visible()
         names, scores = rows.locator(".name").all_inner_texts(), rows.locator(".total").all_inner_texts()
         return list(zip(names, map(int, scores), strict=True))
+
+    def shot(self, path, **options):
+        self.page.screenshot(path=path, **options)
+
+    def small_targets(self):
+        """The controls on screen that are under 44 px either way."""
+        return self.page.evaluate(SMALL_TARGETS)
 
     def audit(self):
         """No serious axe-core finding on what is on screen, in either theme, and nothing too wide."""

@@ -1,5 +1,12 @@
 // The payloads that the page reads, as topics.md describes them. For the type checker only.
 
+/** `name` is the one to show: the page puts `label` there, and the player's own name in `plainName`. */
+interface Named {
+  playerID: string;
+  name: string;
+  plainName?: string;
+}
+
 interface Config {
   version: string;
   prefix: string;
@@ -7,6 +14,9 @@ interface Config {
   mqttPort: number;
   register: boolean;
   address: string | null;
+  now?: number;
+  observers?: "open" | "closed";
+  registration?: "open" | "closed";
 }
 
 interface Login {
@@ -14,11 +24,24 @@ interface Login {
   secret: string;
 }
 
-interface Command {
+/** Has a game's move refused if the position, or my room, is no longer the one that I saw. */
+interface Guard {
+  seq?: number;
+  offer?: number;
+  room?: string;
+}
+
+interface Command extends Guard {
   command: string;
   message?: Record<string, any>;
-  seq?: number;
-  room?: string;
+}
+
+interface Attendance {
+  type: "PLAYER" | "SPECTATOR";
+  room: string;
+  game: string;
+  key?: string;
+  booked?: boolean;
 }
 
 interface Reply {
@@ -29,13 +52,15 @@ interface Reply {
   [more: string]: any;
 }
 
-interface Player {
-  playerID: string;
-  name: string;
+interface Player extends Named {
   kind: "human" | "bot" | "guest";
   ready: boolean;
   present: boolean;
   level?: string;
+  gone?: boolean;
+  standIn?: boolean;
+  left?: boolean;
+  team?: number | string;
 }
 
 interface Room {
@@ -49,7 +74,36 @@ interface Room {
   options: Record<string, any>;
   players: Player[];
   spectators: number;
+  startsAt: number | null;
   gameID: string | null;
+  kicked?: string[];
+  resumesAt?: number;
+  asking?: Named[];
+  fault?: unknown;
+}
+
+interface MyRoom extends Room {
+  turn: string | null;
+  myTurn: boolean;
+}
+
+interface Lobby {
+  open: Room[];
+  live: Room[];
+  waiting: number;
+  playing: number;
+}
+
+interface Spectator extends Named {
+  present: boolean;
+  kicked?: boolean;
+}
+
+interface Undo {
+  step: number;
+  playerID: string;
+  command: string;
+  events: RoomEvent[];
 }
 
 interface Schema {
@@ -73,11 +127,15 @@ interface GameInfo {
   maxPlayers: number;
   online: boolean;
   options: Schema;
+  blurb?: string;
+  rules?: string[];
+  table?: boolean;
+  teams?: string[];
+  playerCounts?: number[];
+  undo?: boolean;
 }
 
-interface Score {
-  playerID: string;
-  name: string;
+interface Score extends Named {
   score: number;
 }
 
@@ -89,11 +147,15 @@ interface ThreesScore extends Score {
 
 interface Standing extends Score {
   rank: number;
+  left?: boolean;
+  kicked?: boolean;
+  gone?: boolean;
+  claimed?: boolean;
+  unrated?: "no_move" | "stand_in" | "kick";
+  team?: number | string;
 }
 
-interface Rating {
-  playerID: string;
-  name: string;
+interface Rating extends Named {
   rating: number;
   played: number;
   won: number;
@@ -112,12 +174,24 @@ interface PastGame {
 interface RoomEvent {
   type: string;
   playerID?: string;
+  text?: string;
   [fact: string]: any;
 }
 
-interface ChatLine {
-  playerID: string;
-  name: string;
+interface Change {
+  seq: number;
+  at: number;
+  events: RoomEvent[];
+}
+
+interface LogStep {
+  step: number;
+  at: number;
+  seq?: number;
+  events: RoomEvent[];
+}
+
+interface ChatLine extends Named {
   text: string;
   at: number;
 }

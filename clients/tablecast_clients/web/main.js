@@ -6,10 +6,10 @@ import { keepIdentity, keptIdentity, newIdentity, takeLinkedLogin } from "./app/
 import { RoomView } from "./app/room-view.js";
 import { route } from "./app/route.js";
 import { session } from "./app/session.js";
-import { dashboard } from "./screens/dashboard.js";
+import { dashboard, dashboardTopics } from "./screens/dashboard.js";
 import { connectionBanner, loading } from "./screens/frame.js";
 import { invitation, noSuchRoom } from "./screens/invitation.js";
-import { lobby } from "./screens/lobby.js";
+import { lobby, lobbyTopics } from "./screens/lobby.js";
 import { offerLogin, refused } from "./screens/login.js";
 import { roomScreen } from "./screens/room.js";
 import { television } from "./screens/television.js";
@@ -19,8 +19,7 @@ import { withMotion } from "./ui/motion.js";
 import { theme } from "./ui/preferences.js";
 import { onRedraw } from "./ui/redraw.js";
 import { overlays } from "./ui/sheet.js";
-
-const DASHBOARD_TOPICS = ["rooms/+", "rooms/+/scoreboard", "rooms/+/turn", "hosts/+/stats"];
+import { guardAgainstDoubleTaps } from "./ui/taps.js";
 
 /** @param {boolean} tv @param {string} code @param {Room | null} room */
 function screen(tv, code, room) {
@@ -39,7 +38,7 @@ function draw() {
   session.keepUp();
   const { tv, code } = route();
   feed.follow(code);
-  session.watch(code ? [`rooms/${code}/#`] : tv ? DASHBOARD_TOPICS : ["rooms/+"]);
+  session.watch(code ? [`rooms/${code}/#`] : tv ? dashboardTopics() : lobbyTopics());
   const room = code ? session.topics.json(`rooms/${code}`) : null;
   Object.assign(document.documentElement.dataset, { theme: theme(), screen: tv ? "tv" : "hand" });
   withMotion(() => render([screen(tv, code, room), connectionBanner(), overlays()]));
@@ -65,4 +64,5 @@ addEventListener("hashchange", () => {
   if (linked && session.me) offerLogin(linked);
 });
 listenToKeys();
+guardAgainstDoubleTaps();
 onRedraw(draw);

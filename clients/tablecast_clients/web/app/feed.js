@@ -1,62 +1,106 @@
-// What has happened and been said in the room on screen. The host keeps neither, so the page does.
+// What has happened in the room on screen: the changes that the page saw, and the game's log for the rest.
 
-import { tabStorage } from "../net/storage.js";
+import { setHostTime } from "../net/clock.js";
 
-const KEPT = 100;
+/** @typedef {{key: string, seq: number, event: RoomEvent, secret: boolean}} Happening */
+/** @typedef {{told: RoomEvent[], secrets: RoomEvent[]}} Entry */
 
-/** @typedef {{key: string, event: RoomEvent}} Happening */
+// Steps that were stored without a `seq` stand before all that have one.
+const BEFORE_SEQS = -1e9;
 
 class Feed {
   code = "";
-  /** @type {Happening[]} */
-  happenings = [];
-  /** @type {ChatLine[]} */
-  chat = [];
-  unread = 0;
-  /** The host's clock less this device's, in milliseconds. */
-  skew = 0;
   /** @type {Map<string, string>} So that those who have left keep their names in the log. */
   names = new Map();
+  /** How often the page has missed changes here. Each time, the log is asked for again. */
+  gaps = 0;
+  /** @type {Standing[]} The last result that the page saw here, which the host clears at the next start. */
+  lastResult = [];
+  /** @type {Map<number, Entry>} By the room's `seq`. */
+  #entries = new Map();
   #seq = -1;
+  #unbrokenFrom = -Infinity;
+  /** @type {{happenings: Happening[], events: RoomEvent[]} | null} */
+  #ordered = null;
 
   /** @param {string} code */
   follow(code) {
     if (code === this.code) return;
     this.code = code;
-    this.happenings = [];
-    this.names = new Map();
+    this.names.clear();
+    this.lastResult = [];
+    this.#entries.clear();
     this.#seq = -1;
+    this.#ordered = null;
   }
 
-  /** @param {{seq: number, at: number, events: RoomEvent[]}} change @param {boolean} live */
+  /** @param {Change} change @param {boolean} live */
   happened({ seq, at, events }, live) {
-    if (live) this.skew = at - Date.now();
+    if (live) setHostTime(at);
     if (seq === this.#seq) return;
-    // After a gap, what came before no longer tells how the table lies.
-    if (seq !== this.#seq + 1) this.happenings = [];
-    const added = events.map((event, place) => ({ event, key: `${seq}.${place}` }));
-    this.happenings = [...this.happenings, ...added].slice(-KEPT);
+    if (seq < this.#seq) this.#entries.clear(); // another room has taken the code
+    if (seq !== this.#seq + 1) {
+      this.gaps++;
+      this.#unbrokenFrom = seq;
+    }
+    if (events.some(({ type, gameID }) => type === "started" && gameID)) this.#forgetBefore(seq);
+    this.#entry(seq).told = events;
     this.#seq = seq;
   }
 
-  /** The events of the present game, as far back as the page has seen them all. */
+  /** Events for my seat alone. They come just before the rest of their change. @param {Change} change */
+  confided({ seq, events }) {
+    this.#entry(seq).secrets = events;
+  }
+
+  /** Fills in what the page did not see of the game. @param {LogStep[]} log From the deal on. */
+  recall(log) {
+    for (const { step, seq = BEFORE_SEQS + step, events } of log) {
+      if (step === 0) this.#forgetBefore(seq);
+      const entry = this.#entry(seq);
+      const known = new Set([...entry.told, ...entry.secrets].map(({ type }) => type));
+      entry.told = [...entry.told, ...events.filter(({ type }) => !known.has(type))];
+    }
+    this.#unbrokenFrom = -Infinity;
+  }
+
+  /** All that the page knows of, oldest first. */
+  get happenings() {
+    return this.#inOrder().happenings;
+  }
+
+  /** The events since the last that the page missed. Only those tell how the table lies. */
   get events() {
-    const events = this.happenings.map(({ event }) => event);
-    return events.slice(events.map(({ type }) => type).lastIndexOf("started") + 1);
+    return this.#inOrder().events;
   }
 
-  /** @param {string} code The room that I attend, whose chat I hear. */
-  listenIn(code) {
-    const kept = tabStorage.read("chat");
-    this.chat = kept?.code === code ? kept.lines : [];
-    this.unread = 0;
+  /** @returns {RoomEvent[]} */
+  get lastChange() {
+    const { told = [], secrets = [] } = this.#entries.get(this.#seq) ?? {};
+    return [...told, ...secrets];
   }
 
-  /** @param {string} code @param {ChatLine} line */
-  heard(code, line) {
-    this.chat = [...this.chat, line].slice(-KEPT);
-    this.unread++;
-    tabStorage.write("chat", { code, lines: this.chat });
+  #inOrder() {
+    if (this.#ordered) return this.#ordered;
+    const entries = [...this.#entries].sort(([a], [b]) => a - b);
+    const happenings = entries.flatMap(([seq, { told, secrets }]) =>
+      [...told, ...secrets].map((event, place) => ({ key: `${seq}:${place}`, seq, event, secret: place >= told.length })),
+    );
+    const unbroken = entries.filter(([seq]) => seq >= this.#unbrokenFrom);
+    return (this.#ordered = { happenings, events: unbroken.flatMap(([, { told, secrets }]) => [...told, ...secrets]) });
+  }
+
+  /** The entry of a change, to write to. @param {number} seq */
+  #entry(seq) {
+    const entry = this.#entries.get(seq) ?? { told: [], secrets: [] };
+    this.#entries.set(seq, entry);
+    this.#ordered = null;
+    return entry;
+  }
+
+  /** @param {number} start */
+  #forgetBefore(start) {
+    for (const seq of this.#entries.keys()) if (seq < start) this.#entries.delete(seq);
   }
 }
 

@@ -1,11 +1,13 @@
 // One room as I see it in one drawing: its topics, my place in it, and what I may do.
 
+import { timeUntil } from "../net/clock.js";
 import { redraw, redrawIn } from "../ui/redraw.js";
 import { isolated } from "../ui/words.js";
 import { feed } from "./feed.js";
 import { session } from "./session.js";
 
-let dismissedAt = 0;
+/** The round's result that I have put away. */
+let dismissed = "";
 
 export class RoomView {
   /** @param {Room} room */
@@ -21,8 +23,41 @@ export class RoomView {
     this.turn = this.playing ? this.text("turn") : "";
     /** @type {GameInfo | null} */
     this.info = session.topics.json(`games/${room.game}`);
-    for (const { playerID, name } of [...(this.topic("summary") ?? []), ...room.players])
-      feed.names.set(playerID, name);
+    /** Whether the host deals and players take turns. At a scorekeeper they do not. */
+    this.online = this.info?.online !== false;
+    for (const { playerID, name } of [...this.standings, ...room.players]) feed.names.set(playerID, name);
+    if (this.standings.length) feed.lastResult = this.standings;
+  }
+
+  /** The last game as it ended, in a room that already waits for the next. */
+  get lastGame() {
+    /** @param {Score} row @returns {Player} */
+    const seat = ({ playerID, name }) =>
+      this.player(playerID) ?? { playerID, name, kind: "human", ready: false, present: true };
+    return new RoomView({ ...this.room, status: "finished", players: this.scoreboard.map(seat) });
+  }
+
+  /** @param {string | null | undefined} playerID */
+  player(playerID) {
+    return this.room.players.find((player) => player.playerID === playerID);
+  }
+
+  /** Whether I may start the game and add bots: as the owner, or in place of an owner who is gone. */
+  get inCharge() {
+    return this.isOwner || (this.me !== null && Boolean(this.player(this.room.owner)?.gone));
+  }
+
+  /** How many more players the game needs before it can start. */
+  get playersMissing() {
+    const seated = this.room.players.length;
+    const needed = this.info?.playerCounts?.find((count) => count >= seated) ?? this.info?.minPlayers ?? 0;
+    return Math.max(0, needed - seated);
+  }
+
+  /** The name of a seat's team, in a game that has teams. @param {number} seat */
+  teamOf(seat) {
+    const teams = this.info?.teams;
+    return teams?.[seat % teams.length];
   }
 
   /** A public topic's JSON. @param {string} name */
@@ -45,6 +80,16 @@ export class RoomView {
     return this.topic("scoreboard") ?? [];
   }
 
+  /** The summary of the game that has ended, best first. @returns {Standing[]} */
+  get standings() {
+    return this.topic("summary") ?? [];
+  }
+
+  /** The change that UNDO would take back. @returns {Undo | null} */
+  get undo() {
+    return this.info?.undo || !this.online ? this.topic("undo") : null; // another game may have a topic of that name
+  }
+
   /** @param {string | null | undefined} playerID */
   nameOf(playerID) {
     return isolated(
@@ -57,10 +102,24 @@ export class RoomView {
     return playerID && playerID === session.me?.id ? "You" : this.nameOf(playerID);
   }
 
-  /** What I may do now: nothing while my last move awaits its answer. @returns {Command[]} */
+  /** Whether my last move still awaits its answer. */
+  get #moving() {
+    return session.outbox?.commands.some(({ seq, offer, room }) => room && (offer ?? seq) !== undefined);
+  }
+
+  /** What I may do now. @returns {Command[]} */
   get moves() {
-    const moving = session.outbox?.commands.some((command) => command.seq !== undefined);
-    return (!moving && this.own("moves")?.moves) || [];
+    return (!this.#moving && this.own("moves")?.moves) || [];
+  }
+
+  /** The moves that I may make by filling something in. @returns {any[]} */
+  get forms() {
+    return (!this.#moving && this.own("moves")?.forms) || [];
+  }
+
+  /** A number that changes when my choice of moves does. @returns {number | undefined} */
+  get offer() {
+    return this.own("moves")?.offer ?? this.own("moves")?.seq;
   }
 
   /** The action that makes a move, or null if I may not. @param {string} command @param {object} [message] */
@@ -72,39 +131,63 @@ export class RoomView {
     return move ? this.action(move) : null;
   }
 
-  /** It is guarded by the step on screen, so a late tap never lands on another position. @param {Command} move */
+  /** The move names the offer on screen, so a late tap never lands on another position. @param {Command} move */
   action(move) {
-    const guard = { seq: this.own("moves").seq, room: this.room.code };
+    const { seq, offer } = this.own("moves") ?? {};
+    const guard = { ...(offer === undefined ? { seq } : { offer }), room: this.room.code };
     return () => this.moves.length > 0 && session.send(move.command, move.message, guard);
   }
 
-  /** The latest event that passes the test. @param {(event: RoomEvent) => boolean} test */
+  /** A move that holds whatever the position, but only in this room. @param {string} command @param {object} [message] */
+  send(command, message) {
+    return session.send(command, message, { room: this.room.code });
+  }
+
+  /** The present game's latest event that passes the test. @param {(event: RoomEvent) => boolean} test */
   lastEvent(test) {
     return feed.events.filter(test).at(-1);
   }
 
+  get lastChange() {
+    return feed.lastChange;
+  }
+
+  /** Milliseconds for which the host still holds the game, while the players read a round's result. */
+  get pauseLeft() {
+    const left = this.playing && this.room.resumesAt ? timeUntil(this.room.resumesAt) : 0;
+    if (left) redrawIn(left % 1000 || 1000);
+    return left;
+  }
+
   /**
-   * A round's result stays on the table for a while, though the next is dealt at once.
-   * Returns the action that clears it sooner, or null when it is not showing.
+   * Returns the action that puts a round's result away, or null when it is not showing. It shows while the host
+   * pauses. In a room without pauses it shows for `seconds`, although the next round has begun.
    * @param {number} seconds
    */
   recap(seconds) {
-    const changedAt = session.topics.changedAt(`rooms/${this.room.code}/result`);
-    const left = changedAt + seconds * 1000 - Date.now();
-    if (!this.playing || left <= 0 || changedAt <= dismissedAt) return null;
+    const { code, gameID, options } = this.room;
+    const result = `${gameID} ${this.text("result")}`;
+    const unpausedLeft = session.topics.changedAt(`rooms/${code}/result`) + seconds * 1000 - Date.now();
+    const left = options.recapSeconds ? this.pauseLeft : unpausedLeft;
+    if (!this.playing || left <= 0 || result === dismissed) return null;
     redrawIn(left);
     return () => {
-      dismissedAt = changedAt;
+      dismissed = result;
+      if (this.me && this.pauseLeft) session.send("READY");
       redraw();
     };
   }
 
-  /** Whole seconds until the turn times out, or null. */
+  /** Whole seconds until the turn times out, or null. The clock stands during a pause. */
   get secondsLeft() {
-    const deadline = this.playing && this.topic("deadline");
-    if (!deadline) return null;
-    const left = Math.max(0, deadline - feed.skew - Date.now());
-    if (left) redrawIn(left % 1000 || 1000);
-    return Math.ceil(left / 1000);
+    const deadline = this.playing && !this.pauseLeft && this.topic("deadline");
+    return deadline ? secondsUntil(deadline) : null;
   }
+}
+
+/** Whole seconds until a time of the host's. The page is drawn again as they pass. @param {number} at */
+export function secondsUntil(at) {
+  const left = timeUntil(at);
+  if (left) redrawIn(left % 1000 || 1000);
+  return Math.ceil(left / 1000);
 }

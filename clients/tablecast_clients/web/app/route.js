@@ -7,11 +7,14 @@ import { closeSheet } from "../ui/sheet.js";
 addEventListener("popstate", closeSheet);
 
 /** A code as people type it, less whatever could not be part of a topic. @param {string} text */
-export const roomCode = (text) =>
+const roomCode = (text) =>
   text
     .toUpperCase()
     .replace(/[^A-Z0-9]/g, "")
     .slice(0, 12);
+
+/** The code in what was typed or pasted: a code, or a room's link. @param {string} text */
+export const typedCode = (text) => roomCode(text.replace(/[?#].*/, "").split("/").findLast(Boolean) ?? "");
 
 export function route() {
   const [, first, second] = location.pathname.split("/");

@@ -2,15 +2,20 @@
 
 import { Link } from "../net/link.js";
 import { Outbox } from "../net/outbox.js";
+import { parse } from "../net/payloads.js";
 import { redraw, redrawIn } from "../ui/redraw.js";
 import { toast } from "../ui/toast.js";
+import { chat } from "./chat.js";
 import { feed } from "./feed.js";
 import { keepIdentity, keptIdentity } from "./identity.js";
-import { go, route } from "./route.js";
+import { go } from "./route.js";
+import { whereabouts } from "./whereabouts.js";
 
 /** @typedef {import("./identity.js").Identity} Identity */
 
-const ENTERING = ["CREATE", "JOIN"];
+const ENTERING = ["CREATE", "JOIN", "REOPEN"];
+// The page sends these by itself, so a refusal is no news to the player.
+const QUERIES = ["MY_ROOMS", "SPECTATORS", "CHAT", "LOG"];
 const TOO_LATE = "Too late: the game had moved on.";
 const HELLO_EVERY_MS = 3000;
 
@@ -20,19 +25,22 @@ class Session {
   /** @type {Outbox | null} */
   outbox = null;
   link = /** @type {Link} */ (/** @type {unknown} */ (null));
-  #room = "";
+  /** How often the page has connected. It may have missed something before each time. */
+  connections = 0;
   #accepted = false;
-  #leaving = false;
   #greetedAt = 0;
+  #hostWasOnline = true;
 
-  /** Connects as that player, or as an observer. @param {Identity | null} me */
-  start(me) {
+  /**
+   * Connects as that player, or as an observer. A television at a closed club observes with a login.
+   * @param {Identity | null} me @param {Login | null} [login]
+   */
+  start(me, login = me) {
     this.link?.close();
     this.outbox?.stop();
     this.me = me;
     this.#accepted = false;
-    this.#room = "";
-    this.link = new Link(me ?? undefined, {
+    this.link = new Link(login ?? undefined, {
       changed: redraw,
       online: () => this.#online(),
       message: (message) => this.#receive(message),
@@ -44,6 +52,7 @@ class Session {
         (text, again) => this.#transmit(text, again),
         (reply, command) => this.#settled(reply, command),
       );
+    if (me) whereabouts.load(me.id);
     this.watch([]);
     redraw();
   }
@@ -52,9 +61,14 @@ class Session {
     return this.link.topics;
   }
 
-  /** @returns {{type: "PLAYER" | "SPECTATOR", room: string, game: string} | null} */
+  /** @returns {Attendance | null} */
   get attendance() {
     return this.me && this.topics.json(`sessions/${this.me.id}`);
+  }
+
+  /** The room that I attend. @returns {Room | null} */
+  get room() {
+    return this.attendance && this.topics.json(`rooms/${this.attendance.room}`);
   }
 
   get hostOnline() {
@@ -72,20 +86,35 @@ class Session {
     return ((local && this.link.config?.address) || location.origin).replace(/\/$/, "");
   }
 
+  /** Whether something that I tapped is still unanswered. */
+  get tapWaiting() {
+    return this.outbox?.commands.some(({ command }) => command !== "HELLO" && !QUERIES.includes(command)) ?? false;
+  }
+
   /** @param {string[]} filters What the screen needs, beside what every screen does. */
   watch(filters) {
-    this.link.watch(["hosts/+", "games/#", ...(this.me ? [`sessions/${this.me.id}/#`] : []), ...filters]);
+    const rooms = [this.attendance?.room, whereabouts.parting?.code].flatMap((code) => (code ? `rooms/${code}` : []));
+    const mine = this.me ? [`sessions/${this.me.id}/#`, ...rooms] : [];
+    this.link.watch([...new Set(["hosts/+", "games/+", "games/+/leaderboard", ...mine, ...filters])]);
   }
 
   /**
    * A refusal is shown as a notice.
-   * @param {string} command @param {Command["message"]} [message] @param {{seq?: number, room?: string}} [guard]
+   * @param {string} command @param {Command["message"]} [message] @param {Guard} [guard]
    * @returns {Promise<Reply>}
    */
   async send(command, message, guard) {
-    this.#leaving ||= command === "LEAVE";
     redraw();
     return this.outbox?.send({ command, message, ...guard }) ?? { ok: false };
+  }
+
+  /**
+   * Sends a command of the host's whose name an added game may have given to a move. In that game's rooms the
+   * move wins, so it goes with a `seq` that is always stale.
+   * @param {string} command @param {Command["message"]} [message]
+   */
+  ask(command, message) {
+    return this.send(command, message, { seq: 0 });
   }
 
   /** @param {string} name */
@@ -98,17 +127,14 @@ class Session {
   /** Follows me from room to room, whichever device moved me, and corrects the host if it thinks me away. */
   keepUp() {
     if (!this.me || this.link.state !== "online") return;
-    const room = this.attendance?.room ?? "";
-    if (room !== this.#room) {
-      if (this.#room && route().code === this.#room) go(room ? `/r/${room}` : "/", true);
-      if (this.#room && !room && !this.#leaving) toast("You are no longer in that room.");
-      this.#leaving = false;
-      this.#room = room;
-      feed.listenIn(room);
-    }
-    /** @type {Room | null} */
-    const shown = this.topics.json(`rooms/${room}`);
-    const seat = shown?.players.find((player) => player.playerID === this.me?.id && player.kind === "human");
+    const { attendance, room, hostOnline } = this;
+    const leaving = this.outbox?.commands.some(({ command }) => command === "LEAVE") ?? false;
+    whereabouts.follow(attendance, room, leaving);
+    if (chat.code !== (attendance?.room ?? "")) chat.listenIn(attendance?.room ?? "");
+    if (hostOnline && !this.#hostWasOnline) this.outbox?.flush();
+    this.#hostWasOnline = hostOnline;
+
+    const seat = room?.players.find((player) => player.playerID === this.me?.id && player.kind === "human");
     // On an external broker, the Will of any one of my connections marks me away.
     if (!seat || seat.present) return;
     const wait = this.#greetedAt + HELLO_EVERY_MS - Date.now();
@@ -118,10 +144,15 @@ class Session {
 
   #greet() {
     this.#greetedAt = Date.now();
-    if (!this.outbox?.commands.some(({ command }) => command === "HELLO")) this.send("HELLO");
+    if (!this.#greeting) this.send("HELLO");
+  }
+
+  get #greeting() {
+    return this.outbox?.commands.some(({ command }) => command === "HELLO");
   }
 
   #online() {
+    this.connections++;
     if (!this.me) return;
     // Kept only now, so that a mistyped login never replaces one that works; and only once, so that a
     // tab that reconnects does not undo a later login in another.
@@ -141,28 +172,37 @@ class Session {
   /** @param {import("../net/packets.js").Message} message */
   #receive({ topic, text, retained }) {
     if (!text) return;
-    const mine = `sessions/${this.me?.id}`;
-    if (topic === `${mine}/reply`) this.outbox?.answer(JSON.parse(text));
-    else if (topic === `${mine}/chat`) feed.heard(this.attendance?.room ?? "", JSON.parse(text));
-    else if (topic === `rooms/${feed.code}/events`) feed.happened(JSON.parse(text), !retained);
+    if (topic === `rooms/${feed.code}/events`) return feed.happened(parse(text), !retained);
+    if (!this.me) return;
+    const mine = `sessions/${this.me.id}`;
+    if (topic === `${mine}/reply`) this.#replied(this.me, parse(text));
+    else if (topic === `${mine}/chat`) chat.heard([parse(text)], this.me.id);
+    else if (topic === `${mine}/events` && this.attendance?.room === feed.code) feed.confided(parse(text));
   }
 
-  /** @param {Reply} reply @param {Command} sent */
-  #settled(reply, { command, message }) {
+  /** Any reply to my session, whichever of my devices asked. @param {Identity} me @param {Reply} reply */
+  #replied(me, reply) {
+    this.outbox?.answer(reply);
+    if (reply.ok && reply.command === "HELLO" && reply.name) this.#hearName(me, reply.name);
+    if (reply.ok && reply.command === "LEAVE") whereabouts.leftByChoice(this.attendance);
+  }
+
+  /** The reply to a command of this tab. @param {Reply} reply @param {Command} sent */
+  #settled({ ok, error, room }, { command, message }) {
     if (!this.me) return;
-    if (reply.error) toast(reply.error.code === "stale" ? TOO_LATE : reply.error.message, "problem");
-    if (reply.ok && command === "HELLO" && reply.name) this.#hearName(this.me, reply.name);
-    if (!reply.ok && command === "HELLO" && message) {
+    if (error?.code === "wrong_key" && message?.room && !message.key) go(`/r/${message.room}`); // which asks for it
+    else if (error && !QUERIES.includes(command)) toast(error.code === "stale" ? TOO_LATE : error.message, "problem");
+    if (!ok && command === "HELLO" && message) {
       this.me.name = ""; // the host would not have it, so go back to the one that it has
       this.#greet();
     }
-    if (reply.ok && ENTERING.includes(command)) go(`/r/${reply.room}`);
+    if (ok && ENTERING.includes(command)) go(`/r/${room}`);
     redraw();
   }
 
   /** The host's name for me wins, unless it knows none. @param {Identity} me @param {string} name */
   #hearName(me, name) {
-    if (this.outbox?.commands.some(({ command }) => command === "HELLO")) return;
+    if (this.#greeting) return;
     if (name !== me.id || !me.name || name === me.name) me.name = name;
     else this.send("HELLO", { name: me.name });
     if (keptIdentity()?.id === me.id) keepIdentity(me);

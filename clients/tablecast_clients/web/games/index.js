@@ -11,14 +11,21 @@ import { unknown } from "./unknown.js";
 /**
  * @typedef {object} Face
  * @property {string} style The class of its table.
- * @property {string} blurb One line for the lobby.
+ * @property {string} blurb One line for the lobby, unless the host's catalogue has one for an added game.
  * @property {() => Child} art A few cards for the lobby.
- * @property {() => Child} rules
+ * @property {(options: Record<string, any>, info: GameInfo) => Child} rules Under a room's options, or the defaults.
  * @property {(view: RoomView) => Child} felt What lies on the table.
  * @property {(view: RoomView) => Child} below My hand, and whatever else is off the table.
  * @property {(event: RoomEvent, view: RoomView) => string | undefined} describe A sentence for the log.
+ *   Undefined leaves the event to the page's own sentences, and an empty string leaves it out.
  * @property {(view: RoomView) => {title?: string, hint?: string, control?: Child}} [prompt]
  * @property {(view: RoomView, playerID: string) => Child} [seatNote]
+ * @property {(view: RoomView, playerID: string) => Child} [summaryNote] Under a name in the summary.
+ * @property {(view: RoomView, player: Player) => Child} [playerControls] Beside a name in the list of players.
+ * @property {(view: RoomView) => boolean} [leave] Takes over "Leave the room", if it returns true.
+ * @property {(info: GameInfo) => void} [openNewRoom] In place of the usual form.
+ * @property {(options: Record<string, any>) => string[]} [settings] A room's options in words.
+ * @property {(undo: Undo, view: RoomView) => string | undefined} [undoLabel] The words on the Undo button.
  */
 
 /** @type {Map<string, Face>} */

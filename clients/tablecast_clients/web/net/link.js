@@ -1,11 +1,15 @@
 // Stays connected to the broker, as a player or an observer, and keeps `topics` up to date.
 
+import { backoff } from "./backoff.js";
+import { setHostTime } from "./clock.js";
 import { Connection } from "./connection.js";
+import { matches } from "./filters.js";
+import { get, post } from "./http.js";
+import { isForeign } from "./payloads.js";
 import { randomHex } from "./random.js";
-import { matches, Topics } from "./topics.js";
+import { Topics } from "./topics.js";
 
-const LONGEST_PAUSE_MS = 3000;
-const HTTP_TIMEOUT_MS = 6000;
+const RECONNECT = { first: 750, longest: 4000 };
 const LOGIN_REFUSED = [4, 5];
 const REGISTRATION_REFUSED = [400, 401, 403, 409];
 
@@ -15,13 +19,6 @@ const REGISTRATION_REFUSED = [400, 401, 403, 409];
  * @property {() => void} online
  * @property {(message: import("./packets.js").Message) => void} message
  */
-
-/** @param {string} path @param {RequestInit} [request] */
-async function ask(path, request) {
-  const abort = new AbortController();
-  setTimeout(() => abort.abort(), HTTP_TIMEOUT_MS);
-  return fetch(path, { ...request, signal: abort.signal }).catch(() => null);
-}
 
 export class Link {
   topics = new Topics();
@@ -78,6 +75,16 @@ export class Link {
     else this.#connection?.ping();
   }
 
+  /** Reads the host's settings and its clock. Returns whether it answered at all. */
+  async readConfig() {
+    const response = await get("/api/config");
+    /** @type {Config | null} */
+    const config = response?.ok ? await response.json().catch(() => null) : null;
+    if (config) this.config = config;
+    if (config?.now) setHostTime(config.now);
+    return response !== null;
+  }
+
   close() {
     this.state = "closed";
     clearTimeout(this.#retry);
@@ -91,10 +98,9 @@ export class Link {
   async #connect() {
     clearTimeout(this.#retry);
     this.#retry = 0;
-    const response = await ask("/api/config");
-    // Asked each time, since the host may be back with other settings; but a broker may outlive it.
-    if (response?.ok) this.config = await response.json().catch(() => this.config);
-    if (!this.config || (!response && !this.config.websocket)) return this.#lost();
+    // Read each time, since the host may be back with other settings. An external broker may outlive the host.
+    const answered = await this.readConfig();
+    if (!this.config || (!answered && !this.config.websocket)) return this.#lost();
     if (this.config.register && !(await this.#register())) return this.#refused();
     try {
       this.#open(this.config);
@@ -107,8 +113,7 @@ export class Link {
   async #register() {
     if (!this.#login || this.#registered) return true;
     const { id, secret } = this.#login;
-    const headers = { "Content-Type": "application/json" };
-    const response = await ask("/api/sessions", { method: "POST", headers, body: JSON.stringify({ id, secret }) });
+    const response = await post("/api/sessions", { id, secret });
     this.#registered = Boolean(response?.ok);
     return !REGISTRATION_REFUSED.includes(response?.status ?? 0);
   }
@@ -155,6 +160,7 @@ export class Link {
   /** @param {import("./packets.js").Message} message */
   #receive(message) {
     if (!this.#filters.some((filter) => matches(filter, message.topic))) return;
+    if (isForeign(message)) return;
     this.topics.set(message);
     this.#listener.message(message);
     this.#listener.changed();
@@ -170,8 +176,7 @@ export class Link {
   #lost() {
     if (this.state === "closed") return;
     this.state = "reconnecting";
-    const pause = Math.min(LONGEST_PAUSE_MS, 250 * 1.5 ** this.#failures++);
-    this.#retry = setTimeout(() => this.#connect(), pause * (0.5 + Math.random() / 2));
+    this.#retry = setTimeout(() => this.#connect(), backoff(this.#failures++, RECONNECT));
     this.#listener.changed();
   }
 

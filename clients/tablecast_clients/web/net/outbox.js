@@ -1,16 +1,23 @@
 // Commands on their way to the host. Each is sent under one `id` until it is answered, so it takes
 // effect exactly once; one goes at a time, so they take effect in order.
 
+import { backoff } from "./backoff.js";
 import { randomHex } from "./random.js";
 import { tabStorage } from "./storage.js";
 
-const RESEND_MS = 1500;
+const LATE_MS = 1500;
+const RESEND = { first: 1000, longest: 6000 };
 // The host remembers an id for an hour. After that, sending it again could double its effect.
 const GIVE_UP_MS = 50 * 60_000;
-const TRY_AGAIN = ["unavailable", "rate_limited"];
+// These are paced on purpose, and to keep sending one would hold up my moves behind it.
+const PACED = ["SAY", "REPORT"];
 const EXPIRED = { code: "expired", message: "The host was away too long, so your last tap was not sent again." };
 
 /** @typedef {{id: string, command: Command, at: number}} Letter */
+
+/** Whether the same command may succeed a little later. @param {Command} sent @param {Reply} reply */
+const worthResending = ({ command }, { error }) =>
+  error?.code === "unavailable" || (error?.code === "rate_limited" && !PACED.includes(command));
 
 export class Outbox {
   #key;
@@ -40,7 +47,7 @@ export class Outbox {
 
   /** Whether the first command has gone unanswered for long enough to say so. */
   get late() {
-    return this.#letters.length > 0 && Date.now() - this.#letters[0].at >= RESEND_MS;
+    return this.#letters.length > 0 && Date.now() - this.#letters[0].at >= LATE_MS;
   }
 
   /** @param {Command} command @returns {Promise<Reply>} */
@@ -58,13 +65,13 @@ export class Outbox {
   }
 
   /** Sends the first command now, and again until it is answered. */
-  flush(again = false) {
+  flush(attempt = 0) {
     clearTimeout(this.#timer);
     const [letter] = this.#letters;
     if (!letter) return;
     if (Date.now() - letter.at > GIVE_UP_MS) return this.answer({ id: letter.id, ok: false, error: EXPIRED });
-    this.#timer = setTimeout(() => this.flush(true), RESEND_MS);
-    this.#transmit(JSON.stringify({ ...letter.command, id: letter.id }), again);
+    this.#timer = setTimeout(() => this.flush(attempt + 1), LATE_MS + backoff(attempt, RESEND));
+    this.#transmit(JSON.stringify({ ...letter.command, id: letter.id }), attempt > 0);
   }
 
   /** Takes any reply to this session; those to its other devices are ignored. @param {Reply} reply */
@@ -72,7 +79,7 @@ export class Outbox {
     const [letter] = this.#letters;
     // The host cannot read the id of a command that is too large, and ours would be sent for ever.
     const unread = reply.id == null && reply.error?.code === "too_large";
-    if (!letter || !(reply.id === letter.id || unread) || TRY_AGAIN.includes(reply.error?.code ?? "")) return;
+    if (!letter || !(reply.id === letter.id || unread) || worthResending(letter.command, reply)) return;
     this.#letters.shift();
     tabStorage.write(this.#key, this.#letters);
     this.flush();

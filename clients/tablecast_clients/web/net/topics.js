@@ -1,16 +1,9 @@
 // The page's copy of the retained topics that it subscribes to.
 
-/** @typedef {{text: string, parsed?: unknown, changedAt: number, stale: boolean}} Entry */
+import { matches } from "./filters.js";
+import { parse } from "./payloads.js";
 
-/** @param {string} filter @param {string} topic */
-export function matches(filter, topic) {
-  const wanted = filter.split("/");
-  const levels = topic.split("/");
-  const open = wanted.at(-1) === "#";
-  if (open) wanted.pop();
-  const fits = open ? levels.length >= wanted.length : levels.length === wanted.length;
-  return fits && wanted.every((level, at) => level === "+" || level === levels[at]);
-}
+/** @typedef {{text: string, parsed?: unknown, changedAt: number, stale: boolean}} Entry */
 
 export class Topics {
   /** @type {Map<string, Entry>} */
@@ -32,12 +25,7 @@ export class Topics {
   /** A topic's JSON, its text if it is not JSON, or null. @param {string} topic @returns {any} */
   json(topic) {
     const entry = this.#entries.get(topic);
-    if (!entry) return null;
-    try {
-      return (entry.parsed ??= JSON.parse(entry.text));
-    } catch {
-      return (entry.parsed = entry.text);
-    }
+    return entry ? (entry.parsed ??= parse(entry.text)) : null;
   }
 
   /** When the page saw the topic change; 0 if it found it so. @param {string} topic */

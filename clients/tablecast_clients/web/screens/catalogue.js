@@ -1,8 +1,8 @@
 // The games that this host offers, and its rooms.
 
 import { session } from "../app/session.js";
-import { KNOWN_GAMES } from "../games/index.js";
-import { counted } from "../ui/words.js";
+import { faceOf, KNOWN_GAMES } from "../games/index.js";
+import { counted, listed } from "../ui/words.js";
 
 export const HOUSE = "HOUSE";
 
@@ -13,26 +13,33 @@ export function games() {
 }
 
 /** @param {string} game @returns {string} */
-export const titleOf = (game) => session.topics.json(`games/${game}`)?.title ?? game;
+export const titleOf = (game) => infoOf(game)?.title ?? game;
+
+/** The numbers of players with which a game can start. @param {GameInfo} info */
+export const playerCounts = ({ minPlayers, maxPlayers, playerCounts: counts }) =>
+  counts ?? Array.from({ length: maxPlayers - minPlayers + 1 }, (_, more) => minPlayers + more);
 
 /** @param {GameInfo} info */
-export const playerRange = ({ minPlayers, maxPlayers }) =>
-  minPlayers === maxPlayers ? counted(minPlayers, "player") : `${minPlayers}–${maxPlayers} players`;
+export function playerRange(info) {
+  const { minPlayers, maxPlayers } = info;
+  const counts = playerCounts(info);
+  if (counts.length === 1) return counted(counts[0], "player");
+  const unbroken = counts.length === maxPlayers - minPlayers + 1;
+  return `${unbroken ? `${minPlayers}–${maxPlayers}` : listed(counts.map(String), "or")} players`;
+}
+
+/** @param {GameInfo} info */
+export const blurbOf = ({ game, blurb }) => (!KNOWN_GAMES.includes(game) && blurb) || faceOf(game).blurb;
+
+/** @param {string} game @returns {GameInfo | null} */
+export const infoOf = (game) => session.topics.json(`games/${game}`);
 
 /** Whether JOIN would give a newcomer a seat. A scorekeeper takes late arrivals. @param {Room} room */
 export function hasSeat({ game, status, players }) {
-  /** @type {GameInfo | null} */
-  const info = session.topics.json(`games/${game}`);
+  const info = infoOf(game);
   const open = status === "waiting" || (status === "playing" && info?.online === false);
   return open && players.length < (info?.maxPlayers ?? 0);
 }
 
-/** Rooms with someone in them, those with people present first. @returns {Room[]} */
-export function liveRooms() {
-  const present = (/** @type {Room} */ room) =>
-    room.players.some((player) => player.kind === "human" && player.present);
-  /** @type {Room[]} */
-  const rooms = session.topics.all("rooms/+");
-  const live = rooms.filter((room) => room.players.length && ["waiting", "playing"].includes(room.status));
-  return [...live.filter(present), ...live.filter((room) => !present(room))];
-}
+/** Whether I was removed from a room, and may only watch it. @param {Room} room */
+export const kickedFrom = ({ kicked }) => kicked?.includes(session.me?.id ?? "") ?? false;

@@ -5,11 +5,15 @@ import { session } from "../app/session.js";
 import { named, panel, spoken } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { qrCode } from "../ui/share.js";
-import { liveRooms, titleOf } from "./catalogue.js";
+import { titleOf } from "./catalogue.js";
 import { brand, page } from "./frame.js";
 import { leaderboard, rankedGames } from "./leaderboards.js";
+import { TABLE_TOPICS, tables } from "./tables.js";
 
-const ROOMS_SHOWN = 12;
+// As many as fit a screen of 16 by 9 without scrolling.
+const ROOMS_SHOWN = 8;
+const PLAYERS_SHOWN = 4;
+const BOARDS_SHOWN = 3;
 const LEADERS_SHOWN = 5;
 const FIGURES = {
   players: "Players",
@@ -19,8 +23,30 @@ const FIGURES = {
   latencyP99Ms: "Latency p99, ms",
 };
 
+function liveRooms() {
+  const { house, liveliest } = tables();
+  return house?.players.length ? [house, ...liveliest] : liveliest;
+}
+
+export const dashboardTopics = () => [
+  ...TABLE_TOPICS,
+  "hosts/+/stats",
+  ...liveRooms()
+    .slice(0, ROOMS_SHOWN)
+    .flatMap(({ code }) => [`rooms/${code}/scoreboard`, `rooms/${code}/turn`]),
+];
+
+/** The games with the most rated players, which are all that fit. */
+function busiestGames() {
+  const rated = (/** @type {GameInfo} */ { game }) => session.topics.json(`games/${game}/leaderboard`)?.length ?? 0;
+  return rankedGames()
+    .sort((a, b) => rated(b) - rated(a))
+    .slice(0, BOARDS_SHOWN);
+}
+
 export function dashboard() {
   const rooms = liveRooms();
+  const more = Math.max(0, rooms.length - ROOMS_SHOWN) + tables().unlisted;
   return page(
     "dashboard",
     [h("h1.grow", null, "Live tables"), brand("/tv")],
@@ -44,12 +70,12 @@ export function dashboard() {
         ),
         rooms.slice(0, ROOMS_SHOWN).map(roomTile),
       ),
-      rooms.length > ROOMS_SHOWN && h("p.quiet", null, `And ${rooms.length - ROOMS_SHOWN} more.`),
+      more > 0 && h("p.quiet", null, `And ${more.toLocaleString()} more.`),
     ),
     h(
       "div.side",
       null,
-      rankedGames().map(({ game, title }) => panel(title, leaderboard(game, LEADERS_SHOWN))),
+      busiestGames().map(({ game, title }) => panel(title, leaderboard(game, LEADERS_SHOWN))),
     ),
   );
 }
@@ -78,6 +104,7 @@ function roomTile({ code, name, game, status, players }) {
   const turn = playing && session.topics.text(`rooms/${code}/turn`);
   /** @type {(Player | Score)[]} */
   const rows = (playing && session.topics.json(`rooms/${code}/scoreboard`)) || players;
+  const shown = rows.length > PLAYERS_SHOWN ? rows.slice(0, PLAYERS_SHOWN - 1) : rows;
   return pageLink(
     "panel.live-room",
     `/tv/${code}`,
@@ -87,7 +114,7 @@ function roomTile({ code, name, game, status, players }) {
     h(
       "ul",
       null,
-      rows.map((row) =>
+      shown.map((row) =>
         h(
           "li",
           { class: { "in-turn": row.playerID === turn } },
@@ -96,6 +123,7 @@ function roomTile({ code, name, game, status, players }) {
           "score" in row && h("strong", null, row.score),
         ),
       ),
+      shown.length < rows.length && h("li.quiet", null, `and ${rows.length - shown.length} more`),
     ),
   );
 }

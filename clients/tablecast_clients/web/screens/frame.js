@@ -4,16 +4,18 @@ import { pageLink } from "../app/route.js";
 import { session } from "../app/session.js";
 import { h } from "../ui/dom.js";
 
+/** @typedef {import("../ui/dom.js").Child} Child */
+
 const LOGO = new URL("../icon.svg", import.meta.url).href;
 
 /** @param {string} home */
 export const brand = (home) => pageLink("brand", home, null, h("img", { src: LOGO, alt: "" }), "tablecast");
 
-/** @param {string} kind @param {import("../ui/dom.js").Child} bar @param {...import("../ui/dom.js").Child} content */
+/** @param {string} kind @param {Child} bar @param {...Child} content */
 export const page = (kind, bar, ...content) =>
   h(`div.page.${kind}`, { key: kind }, h("header.bar", null, bar), h("main", null, content));
 
-/** A page with one short thing to say. @param {string} title @param {...import("../ui/dom.js").Child} content */
+/** A page with one short thing to say. @param {string} title @param {...Child} content */
 export const notice = (title, ...content) =>
   page("notice", brand(session.me ? "/" : "/tv"), h("section.panel", null, h("h1", null, title), content));
 
@@ -22,7 +24,7 @@ export const loading = () =>
 
 function trouble() {
   const { state } = session.link;
-  const kept = session.outbox?.commands.some(({ command }) => command !== "HELLO") ? " Your last tap is kept." : "";
+  const kept = session.tapWaiting ? " Your last tap is kept." : "";
   if (state === "reconnecting") return `Reconnecting…${kept}`;
   if (state !== "online") return "";
   if (!session.hostOnline) return `No host is online. Waiting for one…${kept}`;
@@ -33,3 +35,12 @@ export function connectionBanner() {
   const text = trouble();
   return h("div.connection", { role: "status" }, text && h("p", null, h("span.spinner"), text));
 }
+
+/** Something that I should know, with what I can do about it. @param {Child} text @param {...Child} actions */
+export const note = (text, ...actions) =>
+  h(
+    "div.note",
+    null,
+    h("p.grow", { role: "status" }, text),
+    actions.flat().some(Boolean) && h("div.actions", null, actions),
+  );

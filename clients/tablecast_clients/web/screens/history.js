@@ -1,14 +1,16 @@
 // My games, newest first.
 
+import { myRooms } from "../app/queries.js";
 import { session } from "../app/session.js";
 import { button, named } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/redraw.js";
 import { openSheet } from "../ui/sheet.js";
 import { inWords, isolated, ordinal } from "../ui/words.js";
-import { titleOf } from "./catalogue.js";
-import { takeSeat } from "./invitation.js";
-import { scoreSheetLink } from "./summary.js";
+import { infoOf, titleOf } from "./catalogue.js";
+import { scoreSheetLink } from "./download.js";
+import { reopen, takeSeat } from "./entering.js";
+import { placing } from "./summary.js";
 
 const PAGE = 15;
 
@@ -27,11 +29,17 @@ export function openHistory() {
   }
 
   load();
-  openSheet("My games", () => {
+  openSheet("History", () => {
     if (!games) return h("p.quiet", null, "Asking the host…");
     if (!games.length) return h("p.quiet", null, "You have played no game here yet.");
     return [h("ul.rows", null, games.map(row)), more && button(load, "Show older games")];
   });
+}
+
+/** @param {Standing} standing */
+function result(standing) {
+  const why = placing(standing).toLowerCase();
+  return `${isolated(standing.name)} ${standing.score}${why && ` (${why})`}`;
 }
 
 /** @param {PastGame} past */
@@ -47,13 +55,10 @@ function row({ gameID, room, game, name, status, startedAt, summary }) {
       null,
       h("strong", null, named(name)),
       h("small", null, `${titleOf(game)} · ${when}`),
-      h(
-        "small",
-        null,
-        summary?.map((player) => `${isolated(player.name)} ${player.score}`).join(", ") ?? inWords(status),
-      ),
+      h("small", null, summary?.map(result).join(", ") ?? inWords(status)),
     ),
-    status === "playing" && button(() => takeSeat(room), "Resume"),
+    status === "playing" && myRooms().some(({ code }) => code === room) && button(() => takeSeat(room), "Resume"),
+    status === "finished" && infoOf(game)?.online === false && button(() => reopen(gameID), "Open"),
     status === "finished" && scoreSheetLink(gameID, "CSV"),
   );
 }

@@ -1,29 +1,55 @@
 // What a room's link shows to someone who is not in it.
 
+import { myRooms, refreshMyRooms } from "../app/queries.js";
 import { pageLink } from "../app/route.js";
 import { session } from "../app/session.js";
 import { faceOf } from "../games/index.js";
-import { avatar, field, form, named, pressable, submitButton } from "../ui/controls.js";
+import { avatar, button, field, form, named, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { hasSeat, HOUSE, titleOf } from "./catalogue.js";
+import { toast } from "../ui/toast.js";
+import { hasSeat, HOUSE, infoOf, kickedFrom, titleOf } from "./catalogue.js";
+import { hasSeatNextGame, joinNextGame, reopen, takeSeat, watch } from "./entering.js";
 import { brand, notice, page } from "./frame.js";
 import { nameField } from "./profile.js";
 
-/** @param {string} room @param {string} [key] */
-export async function takeSeat(room, key) {
-  const reply = await session.send("JOIN", { room, key });
-  // At the house table, READY books a seat in the next game.
-  if (reply.ok && room === HOUSE && session.attendance?.type === "SPECTATOR") session.send("READY");
+/** @typedef {import("../app/room-view.js").RoomView} RoomView */
+
+const GAMES_SEARCHED = 100;
+
+/**
+ * The best way into a room that is open to me, other than watching. A `known` player needs no key.
+ * @param {RoomView} view
+ * @returns {{label: string, enter: (code: string, key?: string) => unknown, known?: boolean} | null}
+ */
+function wayIn(view) {
+  const { room, online, playing, standings } = view;
+  const { gameID } = room;
+  const me = session.me?.id;
+  if (kickedFrom(room)) return null;
+  if (view.player(me)) return { label: "Return to my seat", enter: takeSeat, known: true };
+  if (myRooms().some(({ code }) => code === room.code)) return { label: "Back to my room", enter: takeSeat, known: true };
+  if (!online && gameID && standings.some(({ playerID }) => playerID === me)) {
+    return { label: "Open the sheet", enter: () => reopen(gameID), known: true };
+  }
+  if (!online && playing && room.options.admit === "ask") return { label: "Ask to join", enter: takeSeat };
+  if (hasSeat(room) || room.code === HOUSE) return { label: "Take a seat", enter: takeSeat };
+  return hasSeatNextGame(room) ? { label: "Join the next game", enter: joinNextGame } : null;
 }
 
-/** @param {import("../app/room-view.js").RoomView} view */
-export function invitation({ room }) {
-  const mine = room.players.some((player) => player.playerID === session.me?.id);
-  const seat = mine || hasSeat(room) || room.code === HOUSE;
+/** @param {Room} room */
+function whyNoSeat(room) {
+  if (kickedFrom(room)) return "You were removed from this room. You may watch, but not play or chat.";
+  return room.status === "playing" ? "This game has begun. You can watch it." : "Every seat is taken.";
+}
+
+/** @param {RoomView} view */
+export function invitation(view) {
+  refreshMyRooms();
+  const { room } = view;
+  const way = wayIn(view);
   const enter = (/** @type {Record<string, string>} */ { player, key, pressed }) => {
     session.rename(player);
-    if (seat && pressed !== "watch") takeSeat(room.code, key);
-    else session.send("JOIN", { room: room.code, key, spectate: true });
+    (way && pressed !== "watch" ? way.enter : watch)(room.code, key);
   };
   return page(
     "notice",
@@ -39,29 +65,40 @@ export function invitation({ room }) {
         null,
         room.players.map((player, seat) => h("li", null, avatar(player, seat), named(player.name))),
       ),
+      !way && h("p.quiet", null, whyNoSeat(room)),
       form(
         "stack",
         enter,
         nameField(),
         room.locked &&
-          !mine &&
+          !way?.known &&
           field("Key", { name: "key", required: true, autocapitalize: "none" }, "This room is locked."),
-        submitButton(mine ? "Return to my seat" : seat ? "Take a seat" : "Watch"),
-        seat && !mine && h("button.button", { type: "submit", value: "watch" }, "Just watch"),
+        submitButton(way?.label ?? "Watch"),
+        way && !way.known && h("button.button", { type: "submit", value: "watch" }, "Just watch"),
       ),
     ),
   );
+}
+
+/** A running game wakes when I join it. A finished score sheet outlives its room. @param {string} code */
+async function bringBack(code) {
+  /** @type {PastGame[]} */
+  const games = (await session.send("HISTORY", { limit: GAMES_SEARCHED })).games ?? [];
+  const past = games.find(({ room }) => room === code);
+  if (!past || past.status === "playing") return takeSeat(code);
+  if (past.status === "finished" && infoOf(past.game)?.online === false) return reopen(past.gameID);
+  return toast("That game is over and its room has closed. Its result is under History, in the lobby.");
 }
 
 /** @param {string} code @param {boolean} tv */
 export function noSuchRoom(code, tv) {
   return notice(
     `No room ${code} is open`,
-    h("p", null, "Check the code. A game that has rested for a day is put away until one of its players comes back."),
+    h("p", null, "Check the code. A game in which nobody has moved for a day is put away until a player asks for it."),
     h(
       "div.actions",
       null,
-      !tv && pressable("button", () => takeSeat(code), null, "Bring it back"),
+      !tv && button(() => bringBack(code), "Bring it back"),
       pageLink("button.primary", tv ? "/tv" : "/", null, tv ? "See all tables" : "Go to the lobby"),
     ),
   );

@@ -1,28 +1,33 @@
 // The first screen: the games, and the tables that are open.
 
-import { go, pageLink, roomCode } from "../app/route.js";
+import { myRooms, myRoomTopics } from "../app/queries.js";
+import { typedCode } from "../app/route.js";
 import { session } from "../app/session.js";
 import { faceOf } from "../games/index.js";
 import { avatar, button, field, form, named, pressable, primaryButton, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { counted } from "../ui/words.js";
-import { games, hasSeat, HOUSE, liveRooms, playerRange, titleOf } from "./catalogue.js";
+import { blurbOf, games, hasSeat, HOUSE, kickedFrom, playerRange, titleOf } from "./catalogue.js";
+import { goElsewhere, quickMatch, takeSeat, watch } from "./entering.js";
 import { brand, page } from "./frame.js";
 import { openHistory } from "./history.js";
-import { takeSeat } from "./invitation.js";
 import { openLeaderboards } from "./leaderboards.js";
+import { myGames, partingNote, returnLink } from "./my-games.js";
 import { openBotGame, openNewRoom } from "./new-room.js";
 import { nameField, profileButton } from "./profile.js";
 import { openRules } from "./rules.js";
+import { TABLE_TOPICS, tables } from "./tables.js";
 
-const ROOMS_LISTED = 24;
+export const lobbyTopics = () => [...TABLE_TOPICS, ...myRoomTopics()];
 
 export function lobby() {
   return page(
     "lobby",
     [brand("/"), profileButton()],
+    partingNote(),
     returnLink(),
+    myGames(),
     h(
       "section.welcome",
       null,
@@ -38,42 +43,21 @@ export function lobby() {
       h("a.button", { href: "/tv", target: "_blank" }, icon("tv"), "Big screen"),
     ),
     h("div.games", null, games().map(gameTile)),
-    tables(),
+    tableList(),
   );
 }
 
 function tagline() {
-  const open = liveRooms().filter(hasSeat).length;
-  const show = () => document.querySelector(".tables")?.scrollIntoView();
+  const open = tables().waiting;
+  const show = () => document.querySelector(".tables:last-child")?.scrollIntoView();
   if (!open) return h("p.quiet", null, "Share a link and play. No sign-up.");
   return h("p", null, pressable("open-tables", show, null, `${counted(open, "table")} with a free seat`, icon("down")));
-}
-
-function returnLink() {
-  const { attendance, me } = session;
-  /** @type {Room | null} */
-  const room = attendance && session.topics.json(`rooms/${attendance.room}`);
-  if (!room) return null;
-  const myTurn = session.topics.text(`sessions/${me?.id}/status`) === "TURN";
-  return pageLink(
-    "return",
-    `/r/${room.code}`,
-    null,
-    h("span", null, myTurn ? "It is your turn at " : "You are at ", named(room.name)),
-    h("strong", null, "Return", icon("send")),
-  );
 }
 
 const nameForm = () => form("inline", ({ player }) => session.rename(player), nameField());
 
 function codeForm() {
-  const open = (/** @type {Record<string, string>} */ values) => {
-    const code = roomCode(values.code.split("/").at(-1) ?? ""); // a pasted link will do
-    /** @type {Room | null} */
-    const room = session.topics.json(`rooms/${code}`);
-    if (room?.locked) go(`/r/${code}`);
-    else takeSeat(code || values.code);
-  };
+  const open = (/** @type {Record<string, string>} */ { code }) => takeSeat(typedCode(code) || code);
   const input = {
     name: "code",
     required: true,
@@ -87,7 +71,7 @@ function codeForm() {
 /** @param {GameInfo} info */
 function gameTile(info) {
   const face = faceOf(info.game);
-  const create = () => openNewRoom(info);
+  const create = () => goElsewhere(() => (face.openNewRoom ?? openNewRoom)(info));
   return h(
     "section.game-tile",
     { key: info.game, "aria-label": info.title },
@@ -97,15 +81,15 @@ function gameTile(info) {
       null,
       h("h2", null, info.title),
       h("p.eyebrow", null, playerRange(info)),
-      h("p.quiet", null, face.blurb),
+      h("p.quiet", null, blurbOf(info)),
     ),
     h(
       "div.ways",
       null,
       info.online
         ? [
-            primaryButton(() => session.send("JOIN", { game: info.game }), icon("quick"), "Quick match"),
-            button(() => openBotGame(info), "Play a bot"),
+            primaryButton(() => quickMatch(info.game), icon("quick"), "Quick match"),
+            button(() => goElsewhere(() => openBotGame(info)), "Play a bot"),
             button(create, "New room"),
           ]
         : primaryButton(create, icon("pencil"), "New score sheet"),
@@ -113,17 +97,15 @@ function gameTile(info) {
   );
 }
 
-function tables() {
-  /** @type {Room | null} */
-  const house = session.topics.json(`rooms/${HOUSE}`);
-  const others = liveRooms().filter((room) => room.code !== HOUSE);
-  const rooms = [...(house ? [house] : []), ...others.slice(0, ROOMS_LISTED)];
+function tableList() {
+  const { house, rooms, unlisted } = tables();
+  const others = rooms.filter((room) => !myRooms().some(({ code }) => code === room.code));
   return h(
     "section.tables",
     null,
     h("h2", null, "Tables"),
-    h("ul.rows.panel", null, rooms.map(tableRow)),
-    others.length > ROOMS_LISTED && h("p.quiet", null, `And ${others.length - ROOMS_LISTED} more: join those by code.`),
+    h("ul.rows.panel", null, house && tableRow(house), others.map(tableRow)),
+    unlisted > 0 && h("p.quiet", null, `And ${unlisted.toLocaleString()} more: join those by code.`),
   );
 }
 
@@ -131,12 +113,12 @@ function tables() {
 function tableRow(room) {
   const { code, locked, players } = room;
   const mine = players.some((player) => player.playerID === session.me?.id);
-  const knock = locked && !mine && (() => go(`/r/${code}`));
+  const seat = (mine || hasSeat(room) || code === HOUSE) && !kickedFrom(room);
   const state = room.status === "playing" ? "playing" : players.length ? "waiting" : "always open";
   const facts = [titleOf(room.game), players.length > 0 && counted(players.length, "player"), state];
   /** @param {string} classes @param {string} verb @param {() => unknown} action */
   const way = (classes, verb, action) =>
-    pressable(classes, knock || action, { "aria-label": `${verb}: ${room.name}` }, verb);
+    pressable(classes, action, { "aria-label": `${verb}: ${room.name}` }, verb);
   return h(
     "li",
     { key: code },
@@ -147,7 +129,7 @@ function tableRow(room) {
       h("small", null, facts.filter(Boolean).join(" · ")),
     ),
     h("div.faces", null, players.slice(0, 4).map(avatar)),
-    !mine && players.length > 0 && way("button", "Watch", () => session.send("JOIN", { room: code, spectate: true })),
-    (mine || hasSeat(room) || code === HOUSE) && way("button.primary", mine ? "Return" : "Join", () => takeSeat(code)),
+    !(mine && seat) && players.length > 0 && way("button", "Watch", () => watch(code)),
+    seat && way("button.primary", mine ? "Return" : "Join", () => takeSeat(code)),
   );
 }

@@ -1,11 +1,13 @@
 // Making a room, with a form drawn from the game's JSON Schema.
 
 import { session } from "../app/session.js";
+import { KNOWN_GAMES } from "../games/index.js";
 import { button, checkbox, field, form, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { openSheet } from "../ui/sheet.js";
 import { inWords } from "../ui/words.js";
+import { playerCounts } from "./catalogue.js";
 
 /** A game's options, with references and "or null" resolved. @param {GameInfo} info @returns {[string, Schema][]} */
 export function optionsOf({ options }) {
@@ -18,6 +20,19 @@ export function optionsOf({ options }) {
 
 /** @param {Schema} schema */
 const numeric = ({ type }) => type === "integer" || type === "number";
+
+/** The options that the pages choose for a game that has them, where the wire's default differs. */
+const PREFERRED = { recapSeconds: 8, admit: "ask" };
+
+/** @param {GameInfo} info @returns {Record<string, any>} */
+export const defaultOptions = (info) =>
+  Object.fromEntries(optionsOf(info).map(([name, schema]) => [name, schema.default]));
+
+/** An added game may have an option of the same name that means something else. @param {GameInfo} info */
+const preferredOptions = ({ game, options }) =>
+  Object.fromEntries(
+    Object.entries(PREFERRED).filter(([name]) => KNOWN_GAMES.includes(game) && options.properties?.[name]),
+  );
 
 /** @param {[string, Schema]} option */
 function optionField([option, schema]) {
@@ -49,38 +64,50 @@ function optionValue(schema, text) {
   }
 }
 
-/** @param {GameInfo} info */
-export function openNewRoom(info) {
-  const options = optionsOf(info);
-  const create = (/** @type {Record<string, string>} */ values) =>
-    session.send("CREATE", {
-      game: info.game,
-      name: values.room || undefined,
-      key: values.key || undefined,
-      options: Object.fromEntries(
-        options.map(([name, schema]) => [name, optionValue(schema, values[`option.${name}`])]),
-      ),
-    });
-  openSheet(`New room: ${info.title}`, () =>
-    form(
-      "stack",
-      create,
-      field("Room name", { name: "room", maxlength: 40, placeholder: "Optional" }),
-      field(
-        "Key",
-        { name: "key", maxlength: 64, placeholder: "None: anyone may join", autocapitalize: "none" },
-        "With a key the room is locked, and newcomers must type it.",
-      ),
-      options.length > 0 && h("div.options", null, options.map(optionField)),
-      submitButton("Create room"),
+/**
+ * @typedef {object} FormHooks
+ * @property {Record<string, any>} [preset] The options that the form starts with.
+ * @property {import("../ui/dom.js").Child} [extra] More fields.
+ * @property {import("../ui/dom.js").Child} [fields] In place of those that the schema gives.
+ * @property {(values: Record<string, string>) => Record<string, any>} [options] Reads those fields.
+ * @property {(options: Record<string, any>, values: Record<string, string>) => unknown} [created]
+ */
+
+/** @param {GameInfo} info @param {FormHooks} [hooks] */
+export function newRoomForm(info, { preset, extra, fields, options: read, created } = {}) {
+  const start = { ...defaultOptions(info), ...preferredOptions(info), ...preset };
+  /** @type {[string, Schema][]} */
+  const schemas = optionsOf(info).map(([name, schema]) => [name, { ...schema, default: start[name] }]);
+  async function create(/** @type {Record<string, string>} */ values) {
+    const options = read
+      ? { ...preferredOptions(info), ...read(values) }
+      : Object.fromEntries(schemas.map(([name, schema]) => [name, optionValue(schema, values[`option.${name}`])]));
+    const message = { game: info.game, name: values.room || undefined, key: values.key || undefined, options };
+    if ((await session.send("CREATE", message)).ok) created?.(options, values);
+  }
+  return form(
+    "stack",
+    create,
+    field("Room name", { name: "room", maxlength: 40, placeholder: "Optional" }),
+    field(
+      "Key",
+      { name: "key", maxlength: 64, placeholder: "None: anyone may join", autocapitalize: "none" },
+      "With a key the room is locked, and newcomers must type it.",
     ),
+    extra,
+    fields ?? (schemas.length > 0 && h("div.options", null, schemas.map(optionField))),
+    submitButton("Create room"),
   );
 }
 
+/** @param {GameInfo} info */
+export const openNewRoom = (info) => openSheet(`New room: ${info.title}`, () => newRoomForm(info));
+
 /** @param {GameInfo} info @param {string} level */
 async function playBots(info, level) {
-  let reply = await session.send("CREATE", { game: info.game });
-  for (let seats = 1; reply.ok && seats < Math.max(info.minPlayers, Math.min(2, info.maxPlayers)); seats++) {
+  let reply = await session.send("CREATE", { game: info.game, options: preferredOptions(info) });
+  const wanted = playerCounts(info).find((count) => count > 1) ?? 1;
+  for (let seats = 1; reply.ok && seats < wanted; seats++) {
     reply = await session.send("ADD_BOT", { level });
   }
   if (reply.ok) session.send("START");

@@ -1,108 +1,120 @@
 // The list of seats, with what the owner can do to them.
 
 import { session } from "../app/session.js";
-import { avatar, button, field, firstTap, form, iconButton, named } from "../ui/controls.js";
+import { faceOf } from "../games/index.js";
+import { avatar, button, field, form, iconButton, named, pressable } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { redraw } from "../ui/redraw.js";
 import { confirmFirst } from "../ui/sheet.js";
 import { counted, inWords, isolated } from "../ui/words.js";
 import { hasSeat } from "./catalogue.js";
+import { confirmKick, openPerson } from "./person.js";
+import { openSpectators } from "./spectators.js";
 
 /** @typedef {import("../app/room-view.js").RoomView} RoomView */
 
-/** The order that the owner has arranged. The host hears of it with START. */
-let arranged = { code: "", order: /** @type {string[]} */ ([]) };
-
-/** @param {Room} room */
-export function seatOrder({ code, status, players }) {
-  const order = arranged.code === code && status === "waiting" ? arranged.order : [];
-  const place = (/** @type {Player} */ { playerID }) => order.indexOf(playerID) + 1 || order.length + 1;
-  return [...players].sort((a, b) => place(a) - place(b));
+/** Who plays a seat, when it is not simply its player. @param {Player} player */
+export function absence({ kind, present, gone, standIn, left }) {
+  if (left) return kind === "guest" ? "Left" : "Left: a bot plays";
+  if (standIn) return "A bot stands in";
+  if (kind !== "human" || present) return "";
+  return gone ? "Gone" : "Away";
 }
 
 /** @param {Room} room @param {number} seat */
-function moveUp(room, seat) {
-  const order = seatOrder(room).map(({ playerID }) => playerID);
+function moveUp({ players }, seat) {
+  const order = players.map(({ playerID }) => playerID);
   order.splice(seat - 1, 0, ...order.splice(seat, 1));
-  arranged = { code: room.code, order };
-  redraw();
+  session.ask("ORDER", { order });
 }
 
 /** @param {RoomView} view @param {Player} player */
-function standing({ room, me }, { playerID, kind, level, present }) {
-  const nature = kind === "human" ? (present ? "Here" : "Away") : inWords(`${level ?? ""} ${kind}`.trim());
+function standing({ room, me }, player) {
+  const { playerID, kind, level } = player;
+  const nature = absence(player) || (kind === "human" ? "Here" : inWords(`${level ?? ""} ${kind}`.trim()));
   return [playerID === me ? "You" : nature, playerID === room.owner && "owner"].filter(Boolean).join(" · ");
 }
 
-/** @param {RoomView} view @param {Player} player @param {number} seat */
-function ownerControls({ room, me }, { playerID, name, kind }, seat) {
-  const waiting = room.status === "waiting";
+/** @param {RoomView} view @param {Player} player */
+function removal(view, player) {
+  const { playerID, name, kind, gone } = player;
+  const waiting = view.room.status === "waiting";
   const kick = () => session.send("KICK", { playerID });
-  const confirmKick = () =>
-    confirmFirst(`Remove ${isolated(name)}?`, "They cannot take a seat here again.", "Remove", kick);
-  const handOver = () =>
-    confirmFirst(
-      `Hand the room to ${isolated(name)}?`,
-      "They will start games and manage the seats.",
-      "Hand over",
-      () => session.send("TRANSFER", { playerID }),
-    );
-  const removable = playerID !== me && (waiting || kind !== "bot");
+  if (playerID === view.me || playerID === view.room.owner) return null;
+  if (!view.isOwner) {
+    const free = () => confirmFirst(`Free ${isolated(name)}'s seat?`, "They can join again later.", "Remove", kick);
+    return view.inCharge && waiting && gone && iconButton(free, "close", `Remove ${name}`);
+  }
+  if (kind !== "human") return waiting && iconButton(kick, "close", `Remove ${name}`);
+  // A running score sheet has gentler ways to take a row off, so there this one is named for what it does.
+  const verb = view.playing && !view.online ? "Ban" : "Remove";
+  return iconButton(() => confirmKick(player, verb), "close", `${verb} ${name}`);
+}
+
+/** @param {Player} player */
+const handOver = ({ playerID, name }) =>
+  confirmFirst(`Hand the room to ${isolated(name)}?`, "They will start games and manage the seats.", "Hand over", () =>
+    session.send("TRANSFER", { playerID }),
+  );
+
+/** @param {RoomView} view @param {Player} player @param {number} seat */
+function seatRow(view, player, seat) {
+  const { room, isOwner } = view;
+  const { playerID, name, kind } = player;
+  const waiting = room.status === "waiting";
+  const otherHuman = kind === "human" && playerID !== session.me?.id;
+  const team = view.teamOf(seat);
+  const about = [
+    h("strong", null, named(name)),
+    h(
+      "small",
+      null,
+      standing(view, player),
+      team && h("span.tag", null, team),
+      waiting && kind === "human" && player.ready && h("span.tag.ready", null, icon("check"), "Ready"),
+    ),
+  ];
   return h(
-    "div.controls",
-    null,
-    waiting && seat > 0 && iconButton(() => moveUp(room, seat), "up", `Move ${name} up`),
-    playerID !== me && kind === "human" && iconButton(handOver, "crown", `Hand the room to ${name}`),
-    removable && iconButton(waiting && kind !== "human" ? firstTap(kick) : confirmKick, "close", `Remove ${name}`),
+    "li",
+    { key: playerID, "data-fly": waiting && `seat ${playerID}`, class: { away: kind === "human" && !player.present } },
+    avatar(player, seat),
+    otherHuman && view.attending
+      ? pressable("person.grow", () => openPerson(player), { title: "Mute or report" }, about)
+      : h("div.grow", null, about),
+    h(
+      "div.controls",
+      null,
+      faceOf(room.game).playerControls?.(view, player),
+      isOwner && waiting && seat > 0 && iconButton(() => moveUp(room, seat), "up", `Move ${name} up`),
+      isOwner && otherHuman && iconButton(() => handOver(player), "crown", `Hand the room to ${name}`),
+      removal(view, player),
+    ),
   );
 }
 
 /** @param {RoomView} view */
 export function playerList(view) {
   const { room } = view;
-  const waiting = room.status === "waiting";
-  const wanted = waiting ? Math.max(0, (view.info?.minPlayers ?? 0) - room.players.length) : 0;
+  const wanted = room.status === "waiting" ? view.playersMissing : 0;
+  const watching = room.spectators > 0 && `${counted(room.spectators, "spectator")} watching`;
   return [
     h(
       "ol.rows.players",
       null,
-      (view.isOwner ? seatOrder(room) : room.players).map((player, seat) =>
-        h(
-          "li",
-          {
-            key: player.playerID,
-            "data-fly": waiting && `seat ${player.playerID}`,
-            class: { away: player.kind === "human" && !player.present },
-          },
-          avatar(player, room.players.indexOf(player)),
-          h(
-            "div.grow",
-            null,
-            h("strong", null, named(player.name)),
-            h(
-              "small",
-              null,
-              standing(view, player),
-              waiting && player.kind === "human" && player.ready && h("span.tag.ready", null, icon("check"), "Ready"),
-            ),
-          ),
-          view.isOwner && ownerControls(view, player, seat),
-        ),
-      ),
+      room.players.map((player, seat) => seatRow(view, player, seat)),
       Array.from({ length: wanted }, () => h("li.vacant", null, h("span.avatar"), "Waiting for a player")),
     ),
-    room.spectators > 0 && h("p.quiet", null, `${counted(room.spectators, "spectator")} watching`),
+    watching && (view.isOwner ? button(openSpectators, icon("eye"), watching) : h("p.quiet", null, watching)),
     hasSeat(room) && newcomers(view),
   ];
 }
 
 /** @param {RoomView} view */
 function newcomers(view) {
-  if (view.info?.online) {
+  if (view.online) {
     const add = (/** @type {string} */ level) =>
       button(() => session.send("ADD_BOT", { level }), icon("bot"), `Add ${level} bot`);
-    return view.isOwner && h("div.actions", null, add("easy"), add("hard"));
+    return view.inCharge && h("div.actions", null, add("easy"), add("hard"));
   }
   /** @param {Record<string, string>} values @param {HTMLFormElement} element */
   const addGuest = ({ guest }, element) => {

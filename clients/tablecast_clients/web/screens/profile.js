@@ -1,5 +1,6 @@
 // My name, and this browser's settings.
 
+import { setMuted } from "../app/chat.js";
 import { session } from "../app/session.js";
 import { avatar, button, checkbox, field, form, named, pressable, segments, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -34,6 +35,15 @@ export function profileButton() {
   return pressable("profile", openProfile, { title: "Name and settings" }, avatar({ name }), named(name));
 }
 
+/** @param {Named} player */
+const mutedRow = (player) =>
+  h(
+    "li",
+    { key: player.playerID },
+    h("span.grow", null, named(player.name)),
+    pressable("button", () => setMuted(player, false), { "aria-label": `Unmute ${player.name}` }, "Unmute"),
+  );
+
 export function openProfile() {
   const save = (/** @type {Record<string, string>} */ { player }) => {
     session.rename(player);
@@ -46,6 +56,7 @@ export function openProfile() {
       checked: preferences.sound,
       onchange: () => prefer({ sound: !preferences.sound }),
     }),
+    preferences.muted.length > 0 && [h("h3", null, "Muted"), h("ul.rows", null, preferences.muted.map(mutedRow))],
     h(
       "div.menu",
       null,

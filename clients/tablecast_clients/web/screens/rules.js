@@ -1,12 +1,21 @@
-import { faceOf } from "../games/index.js";
+import { faceOf, KNOWN_GAMES } from "../games/index.js";
+import { ruleList } from "../games/pieces.js";
 import { segments } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/redraw.js";
 import { openSheet } from "../ui/sheet.js";
 import { games, titleOf } from "./catalogue.js";
+import { defaultOptions } from "./new-room.js";
 
-/** The rules of one game, or a choice of them all. @param {string} [only] */
-export function openRules(only) {
+/** @param {GameInfo} info @param {Room["options"]} [options] */
+function rulesOf(info, options) {
+  if (info.rules?.length && !KNOWN_GAMES.includes(info.game)) return ruleList(...info.rules);
+  return faceOf(info.game).rules({ ...defaultOptions(info), ...options }, info);
+}
+
+/** The rules as a room plays them, or a choice of all the games. @param {Room} [room] */
+export function openRules(room) {
+  const only = room?.game;
   let shown = only ?? games()[0]?.game;
   const choose = (/** @type {string} */ game) => {
     shown = game;
@@ -20,6 +29,6 @@ export function openRules(only) {
         shown,
         choose,
       ),
-    h("div.rules", { key: shown }, faceOf(shown).rules()),
+    games().map((info) => info.game === shown && h("div.rules", { key: shown }, rulesOf(info, room?.options))),
   ]);
 }

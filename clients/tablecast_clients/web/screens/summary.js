@@ -1,57 +1,114 @@
 // How a game ended, and the way to the next.
 
+import { feed } from "../app/feed.js";
 import { session } from "../app/session.js";
-import { named, primaryButton } from "../ui/controls.js";
+import { faceOf } from "../games/index.js";
+import { button, iconButton, named, primaryButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { listed, ordinal } from "../ui/words.js";
+import { redraw } from "../ui/redraw.js";
+import { isolated, listed, ordinal } from "../ui/words.js";
+import { scoreSheetLink } from "./download.js";
+import { nextGameButton, reopen } from "./entering.js";
 
 /** @typedef {import("../app/room-view.js").RoomView} RoomView */
 
-/** @param {string} gameID @param {string} label */
-export const scoreSheetLink = (gameID, label) =>
-  h("a.button", { href: `/api/games/${encodeURIComponent(gameID)}.csv`, download: "" }, icon("download"), label);
+const UNRATED = {
+  no_move: "Not rated: made no move",
+  stand_in: "Not rated: a bot stood in",
+  kick: "Not rated against the owner",
+};
+
+/** Why a row stands where it does, whatever its score. @param {Standing} row */
+export function placing({ left, kicked, gone, claimed }) {
+  if (kicked) return "Removed";
+  if (left) return "Left the game";
+  if (gone) return "Did not come back";
+  return claimed ? "Claimed the win" : "";
+}
+
+/** @param {RoomView} view @param {Standing} row */
+const teamOf = (view, { team }) => (typeof team === "number" ? view.teamOf(team) : team);
 
 /** @param {RoomView} view @param {Standing[]} standings */
 function headline(view, standings) {
-  if (view.room.status === "abandoned") return "The game was abandoned";
-  const winners = standings.filter(({ rank }) => rank === 1).map(({ playerID }) => view.who(playerID));
-  if (winners.length > 1) return `${listed(winners)} tie`;
-  return winners[0] === "You" ? "You win!" : `${winners[0]} wins`;
+  const winners = standings.filter(({ rank }) => rank === 1);
+  const names = winners.map(({ playerID }) => view.who(playerID));
+  const teams = [...new Set(winners.flatMap((row) => teamOf(view, row) ?? []))];
+  if (teams.length === 1) return names.includes("You") ? "Your team wins!" : `Team ${teams[0]} wins`;
+  if (winners.length > 1) return `${listed(teams.length ? teams : names)} tie`;
+  return names[0] === "You" ? "You win!" : `${names[0]} wins`;
+}
+
+/** @param {RoomView} view @param {Standing} row */
+function standing(view, row) {
+  const { playerID, name, score, rank, unrated } = row;
+  const notes = [teamOf(view, row), placing(row), unrated && UNRATED[unrated]].filter(Boolean).join(" · ");
+  const own = faceOf(view.room.game).summaryNote?.(view, playerID);
+  return h(
+    "li",
+    { key: playerID },
+    h("span.medal", { class: { gold: rank === 1 } }, ordinal(rank)),
+    h("span.grow", null, named(name), notes && h("small", null, notes), own && h("small", null, own)),
+    h("strong.total", null, score),
+  );
+}
+
+/** @param {RoomView} view */
+function waysOn(view) {
+  const { status, gameID } = view.room;
+  if (status === "waiting") {
+    const mine = !view.online && view.standings.some(({ playerID }) => playerID === session.me?.id);
+    return mine && gameID && h("div.actions", null, button(() => reopen(gameID), icon("pencil"), "Correct the sheet"));
+  }
+  const eager = view.room.players.filter(({ kind, ready }) => kind === "human" && ready);
+  const names = eager.map(({ playerID }) => view.nameOf(playerID));
+  return [
+    names.length > 0 &&
+      h("p.quiet", { role: "status" }, `${listed(names)} ${names.length > 1 ? "want" : "wants"} to play again.`),
+    h(
+      "div.actions",
+      null,
+      status === "finished" && gameID && scoreSheetLink(gameID, "Score sheet (CSV)"),
+      view.me ? primaryButton(() => session.send("READY"), "Play again") : nextGameButton(view.room),
+    ),
+  ];
 }
 
 /** @param {RoomView} view */
 export function summary(view) {
-  const { status, gameID } = view.room;
-  /** @type {Standing[]} */
-  const standings = view.topic("summary") ?? [];
-  if (view.playing || (!standings.length && status !== "abandoned")) return null;
+  const { standings } = view;
+  const abandoned = view.room.status === "abandoned";
+  if (view.playing || (!standings.length && !abandoned)) return null;
   const won = standings.some(({ rank, playerID }) => rank === 1 && playerID === session.me?.id);
   return h(
     "section.panel.summary",
     { class: { won }, mounted: () => scrollTo(0, 0) },
-    h("p.eyebrow", null, status === "waiting" ? "Last game" : "Game over"),
-    h("h2", null, status !== "abandoned" && icon("trophy"), headline(view, standings)),
+    h("p.eyebrow", null, view.room.status === "waiting" ? "Last game" : "Game over"),
+    h("h2", null, abandoned ? "The game was abandoned" : [icon("trophy"), headline(view, standings)]),
+    abandoned && h("p.quiet", null, "Nobody won, and no rating has changed."),
     h(
       "ol.rows",
       null,
-      standings.map(({ playerID, name, score, rank }) =>
-        h(
-          "li",
-          { key: playerID },
-          h("span.medal", { class: { gold: rank === 1 } }, ordinal(rank)),
-          h("span.grow", null, named(name)),
-          h("strong.total", null, score),
-        ),
-      ),
+      standings.map((row) => standing(view, row)),
     ),
-    view.attending &&
-      status !== "waiting" &&
-      h(
-        "div.actions",
-        null,
-        status === "finished" && gameID && scoreSheetLink(gameID, "Score sheet (CSV)"),
-        view.me && primaryButton(() => session.send("READY"), "Play again"),
-      ),
+    view.attending && waysOn(view),
+  );
+}
+
+/** A quick match starts again within seconds, so the result before stays until I put it away. @param {RoomView} view */
+export function lastResult(view) {
+  const standings = feed.lastResult;
+  if (!view.room.quick || !standings.length) return null;
+  const putAway = () => {
+    feed.lastResult = [];
+    redraw();
+  };
+  const scores = standings.map(({ name, score }) => `${isolated(name)} ${score}`).join(", ");
+  return h(
+    "div.last-result",
+    null,
+    h("p.grow", null, h("strong", null, `Last game: ${headline(view, standings)}`), h("small", null, scores)),
+    iconButton(putAway, "close", "Hide the last result"),
   );
 }

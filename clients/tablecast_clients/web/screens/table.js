@@ -3,8 +3,11 @@
 import { faceOf } from "../games/index.js";
 import { avatar, named, spoken } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { summary } from "./summary.js";
-import { happenings } from "./talk.js";
+import { holdUps } from "./hold-ups.js";
+import { lastChange } from "./log.js";
+import { absence } from "./players.js";
+import { lastResult, summary } from "./summary.js";
+import { undoButton } from "./undo.js";
 
 /** @typedef {import("../app/room-view.js").RoomView} RoomView */
 
@@ -13,37 +16,40 @@ const HURRY_SECONDS = 10;
 /** @param {RoomView} view */
 export function table(view) {
   const face = faceOf(view.room.game);
-  const takesTurns = view.info?.online !== false;
-  const myTurn = view.status === "TURN";
   return h(
     `div.table.${face.style}`,
     null,
-    view.attending && summary(view),
-    takesTurns && seats(view),
-    h(
-      "section.felt",
-      { "aria-label": "The table", class: { "my-turn": myTurn } },
-      face.felt(view),
-      h("p.last-move", { "aria-live": "polite" }, happenings(view).at(-1)?.text),
-    ),
-    takesTurns && view.playing && prompt(view),
+    view.attending && (summary(view) ?? lastResult(view)),
+    view.online && seats(view),
+    felt(view),
+    view.playing && holdUps(view),
+    view.online && view.playing && prompt(view),
     face.below(view),
   );
 }
 
 /** @param {RoomView} view */
+export const felt = (view) =>
+  h(
+    "section.felt",
+    { "aria-label": "The table", class: { "my-turn": view.status === "TURN" } },
+    faceOf(view.room.game).felt(view),
+    h("p.last-move", { "aria-live": "polite" }, lastChange(view)),
+  );
+
+/** @param {RoomView} view */
 function seats(view) {
   const { seatNote } = faceOf(view.room.game);
-  const seat = (/** @type {Player} */ player) => {
+  const seat = (/** @type {Player} */ player, /** @type {number} */ number) => {
     const { playerID, kind, present } = player;
     const inTurn = playerID === view.turn;
     const away = kind === "human" && !present;
     const score = view.scoreboard.find((row) => row.playerID === playerID)?.score ?? 0;
-    const notes = [playerID === view.me && "You", away && "Away", seatNote?.(view, playerID)];
+    const notes = [playerID === view.me && "You", absence(player), view.teamOf(number), seatNote?.(view, playerID)];
     return h(
       "li.seat",
       { key: playerID, "data-spot": `seat ${playerID}`, "aria-current": inTurn, class: { away } },
-      avatar(player, view.room.players.indexOf(player)),
+      avatar(player.standIn ? { ...player, kind: "bot" } : player, number),
       h(
         "div.grow",
         null,
@@ -69,16 +75,24 @@ function prompt(view) {
   const face = faceOf(view.room.game);
   const mine = view.status === "TURN" || view.status === "SNAP";
   const waiting = view.turn ? `${view.nameOf(view.turn)}'s turn` : "Waiting";
-  const { title = mine ? "Your turn" : waiting, hint, control } = face.prompt?.(view) ?? {};
+  const own = face.prompt?.(view) ?? {};
+  const pause = Math.ceil(view.pauseLeft / 1000);
+  // Once I have put the result away, I may move although the others are still reading.
+  const paused = pause > 0 && (!mine || view.recap(0) !== null);
+  const { title = mine ? "Your turn" : waiting, hint, control } = paused ? { ...own, ...pauseWords(pause) } : own;
   const seconds = view.secondsLeft;
   return h(
     "div.prompt",
-    { class: { mine } },
-    h("p.grow", { role: "status" }, h("strong", null, title), hint && h("small", null, hint)),
+    { class: { mine: mine && !paused } },
+    h("p.grow", { role: "status" }, h("strong", null, title), hint && h("small", { "aria-hidden": paused || null }, hint)),
     seconds !== null && h("span.clock", { role: "timer", class: { hurry: seconds <= HURRY_SECONDS } }, clock(seconds)),
+    view.me && view.undo?.playerID === view.me && undoButton(view),
     control,
   );
 }
+
+/** @param {number} seconds */
+const pauseWords = (seconds) => ({ title: "The round is over", hint: `Play goes on within ${seconds} s.` });
 
 /** @param {number} seconds */
 function clock(seconds) {

@@ -7,7 +7,7 @@ import { brand, page } from "./frame.js";
 import { playerList } from "./players.js";
 import { summary } from "./summary.js";
 import { table } from "./table.js";
-import { log } from "./talk.js";
+import { log } from "./log.js";
 import { invite } from "./waiting.js";
 
 /** @param {import("../app/room-view.js").RoomView} view */

@@ -14,11 +14,8 @@ import { icon } from "./icons.js";
 export const pressable = (classes, action, props, ...content) =>
   h(`button.${classes}`, { type: "button", onclick: action, "aria-disabled": action ? null : true, ...props }, content);
 
-/**
- * Ignores the second half of a double tap, for a control that another takes the place of at once.
- * @param {Action} action @returns {Action}
- */
-export const firstTap = (action) => action && ((event) => (event?.detail ?? 0) > 1 || action());
+/** @deprecated `taps.js` guards every control. @param {Action} action */
+export const firstTap = (action) => action;
 
 /** @param {Action} action @param {...Child} content */
 export const button = (action, ...content) => pressable("button", action, null, content);

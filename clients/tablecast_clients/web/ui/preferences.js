@@ -1,4 +1,4 @@
-// This browser's theme and sound.
+// This browser's theme and sound, and the players that it has muted.
 
 import { browserStorage } from "../net/storage.js";
 import { redraw } from "./redraw.js";
@@ -6,8 +6,8 @@ import { redraw } from "./redraw.js";
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 systemDark.addEventListener("change", redraw);
 
-/** @type {{theme: "system" | "light" | "dark", sound: boolean}} */
-export const preferences = { theme: "system", sound: true, ...browserStorage.read("preferences") };
+/** @type {{theme: "system" | "light" | "dark", sound: boolean, muted: Named[]}} */
+export const preferences = { theme: "system", sound: true, muted: [], ...browserStorage.read("preferences") };
 
 /** @param {Partial<typeof preferences>} changes */
 export function prefer(changes) {

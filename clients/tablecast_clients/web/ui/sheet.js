@@ -35,6 +35,15 @@ export function confirmFirst(question, consequence, answer, action) {
   ]);
 }
 
+/** @param {Element} dialog */
+function holdsUnsaved(dialog) {
+  const inputs = /** @type {HTMLInputElement[]} */ ([...dialog.querySelectorAll("form input, form textarea")]);
+  const options = /** @type {HTMLOptionElement[]} */ ([...dialog.querySelectorAll("form option[selected]")]);
+  const edited = (/** @type {HTMLInputElement} */ input) =>
+    input.type === "checkbox" ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
+  return dialog.querySelector("[data-unsaved]") || inputs.some(edited) || options.some(({ selected }) => !selected);
+}
+
 /** The open sheet and the notices, which must be inside it to be seen. */
 export function overlays() {
   if (!open) return toasts();
@@ -45,9 +54,9 @@ export function overlays() {
     "aria-labelledby": "sheet-title",
     mounted: (/** @type {HTMLDialogElement} */ dialog) => dialog.showModal(),
     onclose: dismiss,
-    // A tap beside it closes it, but not the second half of the double tap that opened it.
-    onmousedown(/** @type {MouseEvent} */ { target, currentTarget, detail }) {
-      if (target === currentTarget && detail < 2) dismiss();
+    // A tap beside the sheet closes it, unless that would lose what I have entered.
+    onmousedown(/** @type {MouseEvent} */ { target, currentTarget }) {
+      if (target === currentTarget && !holdsUnsaved(/** @type {Element} */ (target))) dismiss();
     },
   };
   return h(

@@ -2,8 +2,8 @@
 export const counted = (count, noun) => `${count} ${noun}${Math.abs(count) === 1 ? "" : "s"}`;
 
 /** @param {string[]} items */
-export const listed = (items) =>
-  items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+export const listed = (items, conjunction = "and") =>
+  items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 
 /** A name for use inside a sentence, whichever way its script runs. @param {string} name */
 export const isolated = (name) =>

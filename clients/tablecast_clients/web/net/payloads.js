@@ -1,0 +1,44 @@
+// Reading payloads, and telling the host's from those of other programs on the same broker.
+
+import { matches } from "./filters.js";
+
+/** Two players with one name each have a `label`, such as "Ann (2)". @param {string} _key @param {any} value */
+const showLabel = (_key, value) =>
+  value?.playerID && value.name && typeof value.label === "string"
+    ? { ...value, name: value.label, plainName: value.name }
+    : value;
+
+/** A payload's JSON, or its text if it is not JSON. @param {string} text @returns {any} */
+export function parse(text) {
+  try {
+    return JSON.parse(text, text.includes('"label"') ? showLabel : undefined);
+  } catch {
+    return text;
+  }
+}
+
+/** @param {any} value */
+const isRoom = (value) => typeof value?.game === "string" && Array.isArray(value.players);
+
+/** @param {any} value @param {(item: any) => boolean} test */
+const listOf = (value, test) => Array.isArray(value) && value.every(test);
+
+/**
+ * What the host's payloads look like, on the topics whose names another program might use too.
+ * `name` is the topic's second level.
+ * @type {[string, (value: any, name: string) => unknown][]}
+ */
+const SHAPES = [
+  ["rooms/+", (value, name) => isRoom(value) && value.code === name],
+  ["rooms/_lobby/+", (value) => listOf(value?.open, isRoom) && listOf(value.live, isRoom)],
+  ["rooms/+/events", (value) => Number.isInteger(value?.seq) && Array.isArray(value.events)],
+  ["games/+", (value, name) => value?.game === name && typeof value.title === "string" && value.options],
+  ["games/+/leaderboard", (value) => listOf(value, (row) => row?.playerID)],
+  ["hosts/+", (value) => typeof value?.online === "boolean" && Number.isInteger(value.protocol)],
+];
+
+/** @param {{topic: string, text: string}} message */
+export function isForeign({ topic, text }) {
+  const shape = SHAPES.find(([filter]) => matches(filter, topic))?.[1];
+  return Boolean(text && shape && !shape(parse(text), topic.split("/")[1]));
+}
