@@ -1,19 +1,22 @@
 """Who may log in: an id and the salted hash of its secret."""
 
-import hashlib
-import hmac
 import ipaddress
-import re
 import secrets
 import time
 from enum import Enum
 
 from tablecast import clock
+from tablecast.core.operators.logins import (
+    MIN_SECRET_BYTES,
+    SESSION_ID,
+    is_alias,
+    salted_hash,
+    secret_matches,
+)
 from tablecast.core.throttle import Throttle
-from tablecast.store.interface import Store, Unavailable
+from tablecast.store.interface import AccountStore, Unavailable
 
-SESSION_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-MIN_SECRET_BYTES = 16
+__all__ = ["MIN_SECRET_BYTES", "SESSION_ID", "Accounts", "Admission", "hash_secret", "is_loopback"]
 
 
 class Admission(Enum):
@@ -22,46 +25,55 @@ class Admission(Enum):
     BAD_ID = "An id is 1 to 64 of A-Z, a-z, 0-9, _ and -."
     SHORT_SECRET = f"A secret has at least {MIN_SECRET_BYTES} bytes."
     TAKEN = "That id is registered with another secret."
-    CLOSED = "Registration is closed. Ask the host's operator for an id and a secret."
+    CLOSED = "Registration is closed. Ask the host's operator for a login link, or an id and a secret."
+    BANNED = "An operator has banned this player."
+    UNKNOWN = "That id is not registered."
     RATE_LIMITED = "Your address has reached the limit of new sessions a minute."
     UNAVAILABLE = "The store is unavailable. Try again."
 
 
-def hash_secret(secret: bytes, salt: bytes | None = None) -> str:
-    """A secret is long and random, so a slow hash would add nothing but a way to load the host."""
-    salt = salt or secrets.token_bytes(16)
-    return f"sha256${salt.hex()}${hashlib.sha256(salt + secret).hexdigest()}"
-
-
-def _matches(secret: bytes, stored: str) -> bool:
-    return hmac.compare_digest(hash_secret(secret, bytes.fromhex(stored.split("$")[1])), stored)
+def hash_secret(secret: bytes) -> str:
+    return salted_hash(secret, secrets.token_bytes(16))
 
 
 class Accounts:
-    def __init__(self, store: Store, *, open_registration: bool, per_minute: int) -> None:
+    def __init__(self, store: AccountStore, *, open_registration: bool, per_minute: int) -> None:
         self._store = store
         self._open = open_registration
         self._throttle = Throttle(per_minute / 60, per_minute)
 
-    async def admit(self, session_id: str, secret: bytes, address: str) -> Admission:
-        """Checks a login, and registers an id that is new."""
+    async def verify(self, session_id: str, secret: bytes) -> Admission:
+        """Checks a login, and registers nothing. Only KNOWN is a good one."""
         if not SESSION_ID.fullmatch(session_id):
             return Admission.BAD_ID
         if len(secret) < MIN_SECRET_BYTES:
             return Admission.SHORT_SECRET
         try:
-            stored = await self._store.secret_hash(session_id)
-            if stored is None:
-                if not self._open:
-                    return Admission.CLOSED
-                if not (is_loopback(address) or self._throttle.allows(address, time.monotonic())):
-                    return Admission.RATE_LIMITED
-                if await self._store.add_account(session_id, hash_secret(secret), clock.now()):
-                    return Admission.REGISTERED
-                stored = await self._store.secret_hash(session_id)  # another connection was quicker
+            stored, banned = await self._store.login(session_id)
         except Unavailable:
             return Admission.UNAVAILABLE
-        return Admission.KNOWN if stored and _matches(secret, stored) else Admission.TAKEN
+        if stored is not None and not secret_matches(secret, stored):
+            return Admission.TAKEN
+        if banned:
+            return Admission.BANNED
+        return Admission.UNKNOWN if stored is None else Admission.KNOWN
+
+    async def admit(self, session_id: str, secret: bytes, address: str) -> Admission:
+        """Checks a login, and registers an id that is new. It never answers UNKNOWN."""
+        if (verdict := await self.verify(session_id, secret)) is not Admission.UNKNOWN:
+            return verdict
+        if not self._open:
+            return Admission.CLOSED
+        if is_alias(session_id):  # it would inherit the erased player's seats
+            return Admission.TAKEN
+        if not (is_loopback(address) or self._throttle.allows(address, time.monotonic())):
+            return Admission.RATE_LIMITED
+        try:
+            if await self._store.add_account(session_id, hash_secret(secret), clock.now()):
+                return Admission.REGISTERED
+        except Unavailable:
+            return Admission.UNAVAILABLE
+        return await self.admit(session_id, secret, address)  # another connection was quicker
 
 
 def is_loopback(address: str) -> bool:

@@ -11,19 +11,22 @@ import pytest
 from tablecast.errors import UserError
 from tablecast.store import DATABASE_FILE
 from tablecast.store.sqlite import file as sqlite_file
+from tablecast.store.sqlite.backup import back_up
 from tablecast.store.sqlite.store import SqliteStore
 from tests.simulation.rig import GAMES, virtual
 from tests.simulation.script import Script, code_of
 from tests.support.server import Server
 
 FORMAT = len(sqlite_file.MIGRATIONS)
-KEPT = Path(__file__).parent / "kept" / f"format-{FORMAT}.db"
+KEPT = Path(__file__).parent / "kept" / "format-1.db"
 PAGE = 4096
 
 
 @pytest.fixture
 def database(tmp_path):
-    return Path(shutil.copyfile(KEPT, tmp_path / DATABASE_FILE))
+    path = Path(shutil.copyfile(KEPT, tmp_path / DATABASE_FILE))
+    sqlite_file.prepare(path)
+    return path
 
 
 def run(path, script):
@@ -143,8 +146,9 @@ async def test_whichever_page_is_destroyed_the_file_is_refused_or_all_that_play_
 
     codes, ids = rows(database, "SELECT code FROM rooms"), rows(database, "SELECT id FROM sessions")
     whole, rng, refused = await needed(), random.Random(0), 0
-    for number in range(1, KEPT.stat().st_size // PAGE + 1):
-        shutil.copyfile(KEPT, database)
+    original = database.read_bytes()
+    for number in range(1, len(original) // PAGE + 1):
+        database.write_bytes(original)
         overwrite_page(database, number, rng.randbytes(PAGE))
         try:
             assert await needed() == whole, f"page {number}"
@@ -156,7 +160,7 @@ async def test_whichever_page_is_destroyed_the_file_is_refused_or_all_that_play_
 def test_a_backup_of_a_damaged_database_is_refused(database, tmp_path):
     a_page_of_zeros(database)
     with pytest.raises(UserError, match=r"damaged|malformed"):
-        sqlite_file.back_up(database, tmp_path / "backup.db")
+        back_up(database, tmp_path / "backup.db")
     assert not [*tmp_path.glob("backup*")]
 
 

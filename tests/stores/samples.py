@@ -30,6 +30,7 @@ def everything(moves=12):
             "AWAKE": Snapshot("AWAKE", False, AWKWARD),
             "ASLEEP": Snapshot("ASLEEP", True, b"\xff damaged"),
         },
+        spectators={("AWAKE", "bob"): AWKWARD},
         sessions={"ann": Session("ann", "$Ann 🂡", "AWAKE"), "bob": Session("bob", "Bob")},
         receipts=[*(receipt("ann", number) for number in range(40)), receipt("nameless", 1)],
         games={"a1": game("a1", "bob", "ann", status="finished"), "a2": game("a2")},
@@ -50,4 +51,5 @@ async def contents(store):
         await store.leaders("punto"),
         await store.accounts(),
         await store.secret_hash("ann"),
+        await store.spectators(None),
     ]

@@ -37,6 +37,34 @@ async def test_a_session_keeps_its_latest_receipts(store):
     assert await store.session("ann") == (Session("ann", "Ann"), tuple(receipts[-RECEIPTS:]))
 
 
+async def test_old_receipts_leave_the_store_and_newer_ones_stay(store):
+    idle = [receipt(f"idle{number}", 1) for number in range(300)]
+    ann = [receipt("ann", number) for number in range(10)]
+    rooms = dict.fromkeys(f"R{number}" for number in range(8))  # SQLite puts so large a commit in its tail
+    await store.commit(Batch(rooms=rooms, sessions={"ann": Session("ann", "Ann")}, receipts=idle + ann))
+    later = [receipt("ann", number) for number in range(10, 20)]
+
+    async def play():
+        for each in later:
+            await store.commit(Batch(receipts=[each]))
+
+    await asyncio.gather(store.drop_receipts(ann[7].at), play())
+    assert await store.session("ann") == (Session("ann", "Ann"), (*ann[7:], *later))
+    assert {(await store.session(each.session))[1] for each in idle} == {()}
+
+
+async def test_spectators_follow_their_rooms(store):
+    for batch in (room("A"), room("AB"), room("C", dormant=True)):
+        await store.commit(batch)
+    watching = {("A", "ann"): b"1", ("A", "bob"): b"2", ("AB", "cat"): AWKWARD, ("C", "dan"): b"4"}
+    await store.commit(Batch(spectators=watching))
+    await store.commit(Batch(spectators={("A", "ann"): None, ("A", "bob"): b"5", ("A", "nobody"): None}))
+    assert await store.spectators(None) == [("A", b"5"), ("AB", AWKWARD)]
+    assert await store.spectators("C") == [("C", b"4")]
+    await store.commit(Batch(rooms={"A": None}, spectators={("A", "eve"): b"6"}))
+    assert [await store.spectators(code) for code in ("A", "AB")] == [[], [("AB", AWKWARD)]]
+
+
 async def test_history_pages_newest_first_and_a_game_has_its_moves_in_order(store):
     games = [game("a1", "ann", "bob"), game("a10", "bob"), game("a2", "ann"), game("a3", "ann")]
     log = [LogEntry("a1", step, b"%d" % step) for step in range(120)]
@@ -45,8 +73,9 @@ async def test_history_pages_newest_first_and_a_game_has_its_moves_in_order(stor
 
     assert await store.history("ann", None, 2) == [b'"a3 playing"', b'"a2 playing"']
     assert await store.history("ann", "a2", 2) == await store.history("cat", None, 9) == [b'"a1 finished"']
-    assert await store.history("bob", None, 9) == await store.history(None, "a2", 9)
-    assert [len(await store.history(who, None, 9)) for who in (None, "bob", "eve")] == [4, 2, 0]
+    assert await store.history(None, "a2", 9) == [b'"a10 playing"', b'"a1 finished"']
+    assert await store.history("bob", None, 9) == [b'"a10 playing"']  # his row in a1 has changed hands
+    assert [len(await store.history(who, None, 9)) for who in (None, "bob", "eve")] == [4, 1, 0]
     assert await store.game("a1") == StoredGame("finished", AWKWARD, [each.entry for each in log])
     assert await store.game("a") is None
 

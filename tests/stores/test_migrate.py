@@ -42,7 +42,8 @@ async def test_there_and_back_loses_nothing(mongo, tmp_path):
     home, away, back = (None, tmp_path / "home"), (mongo.url(), None), (None, tmp_path / "back")
     original = await fill(home, moves=CHUNK + 1)
     done = await asyncio.to_thread(tablecast, "migrate", "--from", home[1], "--to", away[0])
-    assert "1 accounts, 2 sessions, 33 receipts, 2 rooms, 2 games, 1001 moves, 2 ratings" in done.stdout
+    copied = "1 accounts, 2 sessions, 33 receipts, 2 rooms, 1 spectators, 2 games, 1001 moves, 2 ratings"
+    assert copied in done.stdout
     assert "100%" in done.stderr
     await run(away[0], back[1] / DATABASE_FILE)
     assert await read(home) == await read(away) == await read(back) == original
@@ -60,8 +61,8 @@ async def test_no_table_or_collection_is_left_out(tmp_path):
     await fill((None, tmp_path))
     with contextlib.closing(sqlite3.connect(tmp_path / DATABASE_FILE)) as db:
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
-    assert tables == {*KINDS, "played", "meta", "probe", "tail"}
-    assert {*COLLECTIONS, "receipts"} == {*KINDS}
+    assert tables == {*KINDS, "played", "meta", "probe", "tail", "orders"}
+    assert {*COLLECTIONS, "receipts"} == {*KINDS, "orders"}
 
 
 async def test_a_target_with_data_is_refused(place, tmp_path):

@@ -201,11 +201,11 @@ async def refusal(url):
 
 async def test_a_newer_format_is_refused_untouched_even_by_a_standby(active, url):
     with database(url) as db:
-        db.meta.update_one({"_id": "format"}, {"$set": {"version": 2}})
+        db.meta.update_one({"_id": "format"}, {"$set": {"version": 3}})
     before = dump(url)
-    assert "format 2, from a newer release" in await refusal(url)
+    assert "format 3, from a newer release" in await refusal(url)
     assert dump(url) == before
-    with pytest.raises(UserError, match="format 2"):
+    with pytest.raises(UserError, match="format 3"):
         await active.acquire()
 
 

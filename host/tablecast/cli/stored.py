@@ -20,11 +20,11 @@ from tablecast.accounts import MIN_SECRET_BYTES, SESSION_ID, Admission, hash_sec
 from tablecast.cli.options import with_settings
 from tablecast.errors import UserError
 from tablecast.link.external.address import BrokerAddress
-from tablecast.link.interface import LoginTaken
+from tablecast.link.interface import BrokerUnavailable, LoginTaken
 from tablecast.settings import Settings
 from tablecast.store import DATABASE_FILE, store_at
 from tablecast.store.interface import Store, Unavailable
-from tablecast.store.sqlite import file as sqlite_file
+from tablecast.store.sqlite.backup import back_up
 
 T = TypeVar("T")
 
@@ -111,7 +111,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")], *, setting
     """Copy the database to FILE. The server may go on running."""
     if settings.store is not None:
         raise UserError("This copies a SQLite store. For MongoDB use `tablecast migrate` or mongodump.")
-    sqlite_file.back_up(settings.data / DATABASE_FILE, file)
+    back_up(settings.data / DATABASE_FILE, file)
     print(f"Saved {file}. To restore it, copy it into an empty data folder as {DATABASE_FILE}.")
 
 
@@ -151,7 +151,7 @@ def _tell(broker: BrokerAddress | None, session_id: str, secret: str) -> None:
         raise UserError(
             f"{broker.location} has another user called {session_id}. Choose another id."
         ) from None
-    except Unavailable as error:
+    except BrokerUnavailable as error:
         raise UserError(
             f"The secret is stored, but {broker.location} was not told: {error}. "
             "Run `tablecast sessions reset` once it can be."

@@ -1,12 +1,17 @@
-"""What the host needs of a database."""
+"""What each part of the program needs of a database.
+
+Any number of processes may open a store. Only the one that has acquired it, the active host, commits batches.
+Accounts and roles are written apart from batches, by any process.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from tablecast.core.change import Change
 from tablecast.core.model import Receipt, Session
+from tablecast.core.operators.model import AuditEntry, ClubWrite, Notice, Player
 from tablecast.core.records.games import GameEntry, LogEntry
 from tablecast.core.records.ratings import Leader, Result
 from tablecast.core.snapshot import Snapshot
@@ -17,23 +22,29 @@ class Unavailable(Exception):
 
 
 class OutcomeUnknown(Exception):
-    """A commit may or may not have happened. `Store.outcome` will tell."""
+    """A commit may or may not have happened. `HostStore.outcome` will tell."""
 
 
 class LeaseLost(Exception):
     """Another host is, or may be, the active one. This one must commit and publish nothing more."""
 
 
+class IdTaken(Exception):
+    """An account with that id exists."""
+
+
 @dataclass
 class Batch:
     """The writes of one transaction."""
 
-    rooms: dict[str, Snapshot | None] = field(default_factory=dict)  # None deletes
+    rooms: dict[str, Snapshot | None] = field(default_factory=dict)  # None deletes, with its spectators
+    spectators: dict[tuple[str, str], bytes | None] = field(default_factory=dict)  # by room and playerID
     sessions: dict[str, Session] = field(default_factory=dict)
     receipts: list[Receipt] = field(default_factory=list)  # each takes the slot `number % RECEIPTS`
     games: dict[str, GameEntry] = field(default_factory=dict)
     log: list[LogEntry] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)  # to `rate`, in order, inside the transaction
+    club: list[ClubWrite] = field(default_factory=list)  # in order, after all the others
 
     def add(self, change: Change, snapshots: Mapping[str, Snapshot | None]) -> None:
         self.rooms.update(snapshots)
@@ -47,7 +58,7 @@ class Batch:
         self.results += change.results
 
     def __bool__(self) -> bool:
-        return bool(self.rooms or self.sessions or self.receipts or self.games or self.log or self.results)
+        return any(vars(self).values())
 
 
 class Account(NamedTuple):
@@ -56,44 +67,34 @@ class Account(NamedTuple):
     created_at: int
 
 
+class Login(NamedTuple):
+    """What decides whether an id may log in."""
+
+    secret_hash: str | None  # None: the id has no account
+    banned: bool
+
+
 class StoredGame(NamedTuple):
     status: str
     header: bytes
     log: Sequence[bytes]
 
 
-class Store(ABC):
-    """Any number of processes may open a store. Only the one that has acquired it commits batches."""
+class RecordStore(ABC):
+    """Past and running games, for HTTP, the command line and HISTORY."""
+
+    @abstractmethod
+    async def history(self, player_id: str | None, before: str | None, limit: int) -> list[bytes]:
+        """The listings of a player's games, or of all, whose gameID sorts below `before`, highest first."""
+
+    @abstractmethod
+    async def game(self, game_id: str) -> StoredGame | None: ...
+
+
+class HostStore(RecordStore):
+    """For the active host. In any other process, rooms and receipts may be out of date."""
 
     location: str  # for the operator, without credentials
-
-    @abstractmethod
-    async def open(self) -> None:
-        """Creates or migrates the database. An unusable one raises a UserError, and is left untouched."""
-
-    @abstractmethod
-    async def close(self) -> None:
-        """Also lets another host acquire the store."""
-
-    async def __aenter__(self) -> Self:
-        await self.open()
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.close()
-
-    # The active host
-
-    @abstractmethod
-    def reserve(self) -> None:
-        """Raises a UserError if another host has the store and this one could not stand by for it."""
-
-    @abstractmethod
-    async def acquire(self) -> None:
-        """Returns once this process is the only active host. It waits while another is."""
-
-    async def release(self) -> None:  # noqa: B027
-        """Lets a standby take over, if there can be one. Then `check` raises LeaseLost until `acquire`."""
 
     @abstractmethod
     def check(self) -> None:
@@ -111,7 +112,9 @@ class Store(ABC):
         """Raises Unavailable unless a commit would be likely to succeed."""
         await self.commit(Batch())
 
-    # Reading. Rooms and receipts may be out of date in any process but the active host.
+    async def drop_receipts(self, before: int) -> None:
+        """Deletes the receipts that are older, a few at a time, while commits go on."""
+        raise NotImplementedError
 
     @abstractmethod
     async def live_rooms(self) -> list[Snapshot]: ...
@@ -122,25 +125,27 @@ class Store(ABC):
     @abstractmethod
     async def room(self, code: str) -> Snapshot | None: ...
 
+    async def spectators(self, code: str | None) -> list[tuple[str, bytes]]:
+        """Those of one room, or of all rooms that are not dormant, each with its room's code."""
+        raise NotImplementedError
+
     @abstractmethod
     async def session(self, session_id: str) -> tuple[Session, tuple[Receipt, ...]]:
         """With its receipts, oldest first. One that was never stored is named by its id."""
 
     @abstractmethod
-    async def history(self, player_id: str | None, before: str | None, limit: int) -> list[bytes]:
-        """The listings of a player's games, or of all, whose gameID sorts below `before`, highest first."""
-
-    @abstractmethod
-    async def game(self, game_id: str) -> StoredGame | None: ...
-
-    @abstractmethod
     async def leaders(self, game: str) -> list[Leader]:
-        """The top LEADERBOARD_SIZE by rating, then by playerID, under their sessions' present names."""
+        """The top LEADERBOARD_SIZE who are not banned, by rating and then playerID, under present names."""
 
-    # Accounts, which are written apart from batches, by any process
 
-    @abstractmethod
-    async def secret_hash(self, session_id: str) -> str | None: ...
+class AccountStore(ABC):
+    """For checking logins, and for `tablecast sessions`."""
+
+    async def login(self, session_id: str) -> Login:
+        raise NotImplementedError
+
+    async def secret_hash(self, session_id: str) -> str | None:
+        return (await self.login(session_id)).secret_hash
 
     @abstractmethod
     async def add_account(self, session_id: str, secret_hash: str, now: int) -> bool:
@@ -153,3 +158,99 @@ class Store(ABC):
     @abstractmethod
     async def accounts(self) -> list[Account]:
         """By id."""
+
+
+class ClubStore(ABC):
+    """For operators: in the host, and on the command line."""
+
+    @abstractmethod
+    async def players(self, ids: Collection[str]) -> dict[str, Player]:
+        """Those that have an account or a stored session."""
+
+    @abstractmethod
+    async def search(
+        self, text: str, only: Literal["banned", "operators"] | None, after: str, limit: int
+    ) -> list[str]:
+        """The ids above `after`, in order, of the players whose id or name has the text in any case."""
+
+    @abstractmethod
+    async def running_games(self, player_id: str | None) -> list[bytes]:
+        """The listings of a player's games, or of all, that have not ended."""
+
+    @abstractmethod
+    async def audit(self, *, reports: bool, before: str | None, limit: int) -> list[AuditEntry]:
+        """The reports or the audit log, newest first."""
+
+    @abstractmethod
+    async def count_reports(self, by: str | None = None) -> int: ...
+
+    @abstractmethod
+    async def notice(self) -> Notice: ...
+
+    @abstractmethod
+    async def size(self) -> int:
+        """In bytes on disk."""
+
+    @abstractmethod
+    async def enrol(self, members: Sequence[tuple[str, str, str]], now: int) -> None:
+        """Adds accounts by id, name and secret's hash: all of them, or none if it raises IdTaken."""
+
+    @abstractmethod
+    async def set_operator(self, session_id: str, operator: bool, entry: AuditEntry) -> None:
+        """Changes an account's role, and adds the entry to the audit log."""
+
+    @abstractmethod
+    async def mark_seen(self, ids: Collection[str], at: int) -> None: ...
+
+    @abstractmethod
+    async def unused_accounts(self, before: int) -> list[str]:
+        """Those last seen before then that are in no game's record, are no operator and are not banned."""
+
+    @abstractmethod
+    async def remove_unused(self, ids: Sequence[str], before: int) -> list[str]:
+        """Deletes those that are still unused, with their sessions. Returns their ids."""
+
+    @abstractmethod
+    async def add_orders(self, orders: Sequence[bytes]) -> None:
+        """Leaves commands for an active host. That is how the command line reaches a running one."""
+
+    @abstractmethod
+    async def take_orders(self, limit: int) -> list[bytes]:
+        """The oldest, which it also deletes."""
+
+
+class Store(HostStore, AccountStore):
+    """The whole database, for the process that opens it."""
+
+    club: ClubStore  # once it is open
+    took_over = False  # whether the last `acquire` took the store from a host that had not released it
+
+    @abstractmethod
+    async def open(self) -> None:
+        """Creates or migrates the database. An unusable one raises a UserError, and is left untouched."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Also lets another host acquire the store."""
+
+    async def __aenter__(self) -> Self:
+        await self.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @abstractmethod
+    def reserve(self) -> None:
+        """Raises a UserError if another host has the store and this one could not stand by for it."""
+
+    @abstractmethod
+    async def acquire(self) -> None:
+        """Returns once this process is the only active host. It waits while another is."""
+
+    async def acquire_if_free(self) -> bool:
+        """As `acquire`, but returns False at once if a host is active."""
+        raise NotImplementedError
+
+    async def release(self) -> None:
+        """Lets a standby take over, if there can be one. Then `check` raises LeaseLost until `acquire`."""

@@ -4,10 +4,15 @@ import hashlib
 from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from tablecast.core.records.games import GameEntry
 from tablecast.errors import UserError
 
-# Their rows: AccountRow, Session, Receipt, Snapshot, GameEntry with sorted players, LogEntry and Rating.
-KINDS = ("accounts", "sessions", "receipts", "rooms", "games", "moves", "ratings")
+# Their rows: AccountRow, Session, Receipt, Snapshot, (room, playerID, bytes), GameRow, LogEntry, Rating,
+# AuditEntry and Notice. Orders from the command line are for the host that was running, and are not copied.
+KINDS = (
+    *("accounts", "sessions", "receipts", "rooms", "spectators", "games", "moves", "ratings"),
+    *("audit", "notices"),
+)
 CHUNK = 1000
 
 Rows = Sequence[Any]
@@ -17,6 +22,13 @@ class AccountRow(NamedTuple):
     id: str
     secret_hash: str
     created_at: int
+    operator: bool
+    seen_at: int | None
+
+
+class GameRow(NamedTuple):
+    entry: GameEntry  # with its players sorted
+    former: list[str]  # those who were in it and are no longer, sorted
 
 
 class Source(Protocol):

@@ -4,11 +4,13 @@ import asyncio
 import contextlib
 import re
 import time
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any, TypeVar
 
 from bson.errors import BSONError
 from pymongo import AsyncMongoClient, ReadPreference, WriteConcern
+from pymongo.asynchronous.client_session import AsyncClientSession
+from pymongo.asynchronous.collection import AsyncCollection
 from pymongo.asynchronous.database import AsyncDatabase
 from pymongo.errors import (
     ClientBulkWriteException,
@@ -24,11 +26,15 @@ from tablecast.errors import UserError
 from tablecast.network import url_host
 from tablecast.store.interface import Unavailable
 
+T = TypeVar("T")
 Document = dict[str, Any]
 Database = AsyncDatabase[Document]
 
-FORMAT = 1
-COLLECTIONS = ("accounts", "sessions", "rooms", "games", "moves", "ratings")  # and "meta"
+FORMAT = 2
+COLLECTIONS = (  # and "meta"
+    *("accounts", "sessions", "rooms", "spectators", "games", "moves", "ratings"),
+    *("audit", "notices", "orders"),
+)
 DURABLE = WriteConcern("majority", j=True)
 FAULTS = (PyMongoError, BSONError)
 
@@ -45,7 +51,7 @@ _DEFAULTS: Document = {  # the URL may override them
 
 
 def cause(error: BaseException) -> str:
-    """The driver's message without its tail of settings, topology and quoted documents."""
+    """The driver's message, without the settings, topology and documents that it appends."""
     if isinstance(error, ClientBulkWriteException):
         faults = [each["errmsg"] for each in error.details["writeErrors"]]
         return str(faults[0])[:300] if faults else cause(error.error or Exception("a write failed"))
@@ -59,6 +65,24 @@ def available() -> Iterator[None]:
         yield
     except FAULTS as error:
         raise Unavailable(cause(error)) from error
+
+
+async def find(
+    collection: AsyncCollection[Document], query: Document, *fields: str, first: int = 0, last: int = 0
+) -> list[Document]:
+    """All that match, or the `first` so many by id, or the `last` so many from the highest id down."""
+    cursor = collection.find(query, fields or None)
+    if first or last:
+        cursor = cursor.sort("_id", 1 if first else -1).limit(first or last)
+    with available():
+        return await cursor.to_list()
+
+
+async def in_transaction(db: Database, job: Callable[[AsyncClientSession], Coroutine[Any, Any, T]]) -> T:
+    """For writes that need no lease. The driver runs the job again after a conflict."""
+    with available():
+        async with db.client.start_session() as session:
+            return await session.with_transaction(job, write_concern=DURABLE)
 
 
 class Address:
@@ -194,7 +218,10 @@ async def stored_format(db: Database, location: str) -> Document | None:
 
 
 async def create(db: Database) -> None:
-    """Each step may be repeated, so hosts can start together, and one may die half-way."""
+    """Also migrates: format 2 only adds collections, indexes and optional fields.
+
+    Each step may be repeated, so hosts can start together, and one may die half-way.
+    """
 
     async def ensure(key: str, **fields: object) -> None:
         await db.meta.update_one({"_id": key}, {"$setOnInsert": fields}, upsert=True)
@@ -211,4 +238,8 @@ async def create(db: Database) -> None:
     await db.rooms.create_index([("dormant", 1), ("_id", 1)], name="dormant")
     await db.games.create_index([("players", 1), ("_id", -1)], name="history")
     await db.ratings.create_index([("game", 1), ("rating", -1), ("player", 1)], name="leaders")
+    await db.ratings.create_index("player", name="rated")
+    await db.spectators.create_index("player", name="watching")
+    await db.games.create_index("status", name="running", partialFilterExpression={"status": "playing"})
+    await db.audit.create_index([("report", 1), ("_id", -1)], name="pages")
     await db.meta.update_one({"_id": "format"}, {"$max": {"version": FORMAT}})

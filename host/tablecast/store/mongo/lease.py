@@ -1,8 +1,9 @@
 """Which host is the active one.
 
 Two documents in `meta` decide it. `lease` says whose turn it is: it expires by MongoDB's clock, and each
-claim raises its epoch. `fence` holds the epoch that may commit. Every transaction writes to it, so none
-of an earlier epoch can commit once it is raised. They are apart so that a renewal never waits for a batch.
+claim raises its epoch. `fence` holds the fencing token: the epoch that may commit. Every transaction writes
+to it, so once it is raised no earlier epoch can commit. They are two documents so that renewing the lease
+never waits for a transaction.
 """
 
 import asyncio
@@ -19,7 +20,7 @@ from pymongo import ReturnDocument
 from pymongo.errors import PyMongoError
 
 from tablecast.store.interface import LeaseLost
-from tablecast.store.mongo.database import Database, cause
+from tablecast.store.mongo.database import Database, available, cause
 
 _POLL_SECONDS = 0.2
 _TRUSTED_SHARE = 0.9  # of a lease: the rest allows for clocks that run at different rates
@@ -41,6 +42,7 @@ class Lease:
         self._renewing: asyncio.Task[None] | None = None
         self._claimed = False  # whether the stored lease may be this process's
         self.epoch = 0
+        self.took_over = False  # whether its last holder had not released it
 
     def check(self) -> None:
         if _uptime() >= self._trusted_until:
@@ -72,6 +74,13 @@ class Lease:
                 log.info("Standing by", extra={"cause": (reported := state)})
             await asyncio.sleep(_POLL_SECONDS)
 
+    async def acquire_if_free(self, session_id: Mapping[str, Any]) -> bool:
+        with available():
+            if await self._claim() and await self._raise_fence(session_id):
+                return True
+        self.abandon()
+        return False
+
     async def release(self) -> None:
         """If MongoDB cannot be told, the lease expires by itself."""
         self.abandon()
@@ -84,17 +93,19 @@ class Lease:
 
     async def _claim(self) -> bool:
         free = [{"owner": {"$in": [None, self._owner]}}, {"$expr": {"$lt": ["$until", "$$NOW"]}}]
+        epoch = {"$add": ["$epoch", 1]}
+        claim = {"owner": self._owner, "previous": "$owner", "epoch": epoch, "until": self._until}
         asked, self._claimed = _uptime(), True
         with pymongo.timeout(self._seconds):
             lease = await self._db.meta.find_one_and_update(
                 {"_id": "lease", "$or": free},
-                [{"$set": {"owner": self._owner, "epoch": {"$add": ["$epoch", 1]}, "until": self._until}}],
+                [{"$set": claim}],
                 return_document=ReturnDocument.AFTER,
             )
         if lease is None:
             self._claimed = False
             return False
-        self.epoch = lease["epoch"]
+        self.epoch, self.took_over = lease["epoch"], lease["previous"] not in (None, self._owner)
         self._trust(asked)
         self._renewing = asyncio.create_task(self._renew())
         return True

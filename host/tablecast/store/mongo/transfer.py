@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from typing import Any
 
@@ -11,23 +12,37 @@ from tablecast.store.interface import Batch
 from tablecast.store.mongo import documents
 from tablecast.store.mongo.database import COLLECTIONS, Document, available, stored_format
 from tablecast.store.mongo.store import MongoStore
-from tablecast.store.transfer import CHUNK, KINDS, AccountRow, Rows, in_use, not_empty
+from tablecast.store.transfer import CHUNK, KINDS, AccountRow, GameRow, Rows, in_use, not_empty
+
+
+def _account(document: Document) -> AccountRow:
+    player = documents.player(document, document)
+    return AccountRow(
+        player.id, document["secretHash"], player.created_at or 0, player.operator, player.seen_at
+    )
+
 
 _READERS: dict[str, Callable[[Document], Iterable[Any]]] = {
-    "accounts": lambda each: [AccountRow(each["_id"], each["secretHash"], int(each["createdAt"]))],
+    "accounts": lambda each: [_account(each)],
     "sessions": lambda each: [documents.session(each)] if "name" in each else [],
     "receipts": documents.receipts,
     "rooms": lambda each: [documents.snapshot(each)],
-    "games": lambda each: [documents.game(each)],
+    "spectators": lambda each: [documents.spectator(each)],
+    "games": lambda each: [GameRow(documents.game(each), sorted(each.get("former", ())))],
     "moves": lambda each: [documents.move(each)],
     "ratings": lambda each: [documents.rating(each)],
+    "audit": lambda each: [documents.audit_entry(each)],
+    "notices": lambda each: [documents.notice(each)],
 }
 _BATCHES: dict[str, Callable[[Rows], Batch]] = {
     "sessions": lambda rows: Batch(sessions={each.id: each for each in rows}),
     "receipts": lambda rows: Batch(receipts=[*rows]),
     "rooms": lambda rows: Batch(rooms={each.code: each for each in rows}),
-    "games": lambda rows: Batch(games={each.game_id: each for each in rows}),
+    "spectators": lambda rows: Batch(spectators={(room, player): entry for room, player, entry in rows}),
+    "games": lambda rows: Batch(games={game.game_id: game for game, _ in rows}),
     "moves": lambda rows: Batch(log=[*rows]),
+    "audit": lambda rows: Batch(club=[*rows]),
+    "notices": lambda rows: Batch(club=[*rows]),
 }
 _WAIT_SECONDS = LEASE_SECONDS + 2
 
@@ -45,11 +60,12 @@ class MongoEnd(MongoStore):
         super()._admit(found)
 
     async def take(self) -> None:
-        """Holds the lease, so that no host starts meanwhile. That of a host just killed is waited out."""
-        try:
-            await asyncio.wait_for(self.acquire(), _WAIT_SECONDS)
-        except TimeoutError:
-            raise in_use(self.location) from None
+        """Holds the lease, so that no host starts meanwhile. It waits for a killed host's lease to expire."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while not await self.acquire_if_free():
+            if time.monotonic() > deadline:
+                raise in_use(self.location)
+            await asyncio.sleep(0.2)
 
     async def count(self, kind: str) -> int:
         with available():
@@ -69,11 +85,18 @@ class MongoEnd(MongoStore):
 
     async def insert(self, kind: str, rows: Rows) -> None:
         if kind == "accounts":
+            accounts = [
+                documents.account(*row[:3]) | {"operator": row.operator, "seenAt": row.seen_at}
+                for row in rows
+            ]
             with available():
-                await self.db.accounts.insert_many([documents.account(*row) for row in rows])
+                await self.db.accounts.insert_many(accounts)
         elif kind == "ratings":
-            await self._commit(Batch(), rows)
+            await self._committer.commit(Batch(), rows)
         else:
+            if kind == "games":  # written with its former players first, a game then counts them as former
+                earlier = {game.game_id: game._replace(players=former) for game, former in rows if former}
+                await self.commit(Batch(games=earlier))
             await self.commit(_BATCHES[kind](rows))
 
     async def begin(self) -> None:

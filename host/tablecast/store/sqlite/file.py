@@ -1,107 +1,72 @@
-"""The SQLite file: its schema, its migrations, and the checks before it is trusted."""
+"""The SQLite file: the checks before it is trusted, its migration, and its lock.
 
+SQLite applies a write-ahead log to whichever file it finds beside it. So a backup that is copied over the
+database after a crash would be mixed with the old log. To notice that, each host writes a random stamp into
+the database file and into a small file beside it. A log is used only while the two agree.
+"""
+
+import secrets
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from filelock import BaseFileLock, FileLock, Timeout
+
 from tablecast.errors import UserError
+from tablecast.store.sqlite.schema import APPLICATION_ID, HISTORY_TABLES, LIVE_TABLES, MIGRATIONS
+from tablecast.store.sqlite.sql import connect, read_only, transaction
 
-APPLICATION_ID = 0x5442_4C43  # "TBLC"
-
-# Step n takes a file from format n to n + 1. A released step never changes.
-MIGRATIONS = (
-    (
-        "CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
-        "INSERT INTO meta VALUES ('batch', 0)",
-        "CREATE TABLE tail (batch INTEGER PRIMARY KEY, writes BLOB NOT NULL)",
-        "CREATE TABLE probe (id INTEGER PRIMARY KEY, padding BLOB)",
-        """CREATE TABLE accounts (
-            id TEXT PRIMARY KEY, secret_hash TEXT NOT NULL, created_at INTEGER NOT NULL) WITHOUT ROWID""",
-        "CREATE TABLE sessions (id TEXT PRIMARY KEY, name TEXT NOT NULL, room TEXT) WITHOUT ROWID",
-        """CREATE TABLE receipts (
-            session TEXT, slot INTEGER, number INTEGER NOT NULL, id BLOB NOT NULL, fingerprint BLOB NOT NULL,
-            reply BLOB NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (session, slot)) WITHOUT ROWID""",
-        "CREATE TABLE rooms (code TEXT PRIMARY KEY, dormant INTEGER NOT NULL, snapshot BLOB NOT NULL)",
-        """CREATE TABLE games (
-            id TEXT PRIMARY KEY, status TEXT NOT NULL, listing BLOB NOT NULL, header BLOB NOT NULL)""",
-        "CREATE TABLE played (player TEXT, game_id TEXT, PRIMARY KEY (player, game_id)) WITHOUT ROWID",
-        """CREATE TABLE moves (
-            game_id TEXT, step INTEGER, entry BLOB NOT NULL, PRIMARY KEY (game_id, step)) WITHOUT ROWID""",
-        """CREATE TABLE ratings (
-            game TEXT, player TEXT, mu REAL NOT NULL, sigma REAL NOT NULL, rating INTEGER NOT NULL,
-            played INTEGER NOT NULL, won INTEGER NOT NULL, PRIMARY KEY (game, player)) WITHOUT ROWID""",
-        "CREATE INDEX leaders ON ratings (game, rating DESC, player)",
-    ),
-)
+OLDEST_SQLITE = (3, 33)  # for `sqlite_schema`, and for checking one table at a time
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(
-        path, timeout=5, isolation_level=None, check_same_thread=False, cached_statements=512
-    )
-    db.execute("PRAGMA synchronous = FULL")
-    db.execute("PRAGMA fullfsync = ON")  # macOS does not flush the drive otherwise
-    db.execute("PRAGMA cache_size = -16384")  # KiB
-    db.execute("PRAGMA secure_delete = FAST")  # some builds would write every freed page again, as zeros
-    return db
+def log_of(path: Path) -> Path:
+    return Path(f"{path}-wal")
+
+
+def files_of(path: Path) -> tuple[Path, ...]:
+    return path, log_of(path), Path(f"{path}-shm"), _stamp_of(path)
+
+
+def lock_of(path: Path) -> BaseFileLock:
+    return FileLock(path.with_suffix(".lock"), thread_local=False)
+
+
+def try_lock(lock: BaseFileLock, path: Path) -> bool:
+    """False if another process holds it."""
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    except OSError as error:
+        raise UserError(f"Cannot write to the data folder {path.parent}: {error.strerror}.") from error
+    return True
+
+
+def make_folder_for(path: Path) -> None:
+    with _explained(path):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def prepare(path: Path) -> None:
     """Makes the file one of today's format. One that cannot be trusted is only read."""
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder_for(path)
+    with _explained(path):
+        _refuse_a_foreign_log(path)
         if not path.exists():
             path.touch(mode=0o600)  # it holds every hand
-        if _format(path) < len(MIGRATIONS):
-            with closing(connect(path)) as db:
-                _migrate(db)
-    except OSError as error:
-        raise UserError(f"Cannot use the data folder {path.parent}: {error.strerror}.") from error
-    except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise damaged(path, str(error)) from error
-        hint = " Is the disk full?" if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL) else ""
-        raise UserError(f"Cannot use {path}: {error}.{hint}") from error
+        if (found := checked_format(path)) < len(MIGRATIONS):
+            _migrate(path, found)
 
 
-def back_up(source: Path, target: Path) -> None:
-    """Copies one committed state, while a server may be writing."""
-    if not source.is_file():
-        raise UserError(f"There is no database at {source}.")
-    if target.exists():
-        raise UserError(f"{target} exists. Give the name of a new file.")
-    partial = target.with_name(f"{target.name}.partial")
-    try:
-        partial.unlink(missing_ok=True)
-        partial.touch(mode=0o600)
-        with closing(_read_only(source)) as db, closing(connect(partial)) as copy:
-            db.backup(copy)
-            (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise UserError(f"{source} is damaged, so no backup was written.")
-        partial.rename(target)
-    except OSError as error:
-        raise UserError(f"Cannot write {target}: {error.strerror}.") from error
-    except sqlite3.Error as error:
-        raise UserError(f"Cannot copy {source} to {target}: {error}.") from error
-    finally:
-        if partial.is_file():
-            partial.unlink()
-
-
-def damaged(path: Path, detail: str) -> UserError:
-    return UserError(
-        f"{path} is damaged ({detail}). It was left untouched: restore a backup, or move it away."
-    )
-
-
-def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=5)
-
-
-def _format(path: Path) -> int:
-    with closing(_read_only(path)) as db:
+def checked_format(path: Path) -> int:
+    """0 for an empty database. Raises a UserError for one that this release cannot use."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UserError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and tablecast needs "
+            f"{'.'.join(map(str, OLDEST_SQLITE))} or later. Use a newer Python, or MongoDB (--store)."
+        )
+    with _explained(path), closing(read_only(path)) as db:
         (application,) = db.execute("PRAGMA application_id").fetchone()
         (version,) = db.execute("PRAGMA user_version").fetchone()
         (tables,) = db.execute("SELECT count(*) FROM sqlite_schema").fetchone()
@@ -114,31 +79,92 @@ def _format(path: Path) -> int:
             )
         if version == len(MIGRATIONS):
             _check(db, path)
-        elif version and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        elif version and db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
             raise damaged(path, "it fails SQLite's check")  # all of it, once, before a migration writes
         return int(version)
 
 
+def stamp(db: sqlite3.Connection, path: Path) -> None:
+    """Ties the log to this file from now on. A crash at any point here leaves no stamp, or a right one."""
+    token = secrets.token_hex(16)
+    with suppress(OSError):  # on a full disk the host goes without
+        _stamp_of(path).unlink(missing_ok=True)
+        db.execute("INSERT OR REPLACE INTO meta VALUES ('stamp', ?)", (token,))
+        busy, _, _ = db.execute("PRAGMA wal_checkpoint(FULL)").fetchone()
+        if not busy:
+            _stamp_of(path).write_text(token)
+
+
+def damaged(path: Path, detail: str) -> UserError:
+    return UserError(
+        f"{path} is damaged ({detail}). It was left untouched: use `tablecast restore`, or move it away."
+    )
+
+
+def _stamp_of(path: Path) -> Path:
+    return Path(f"{path}-stamp")
+
+
+def _refuse_a_foreign_log(path: Path) -> None:
+    log, stamp_file = log_of(path), _stamp_of(path)
+    expected = stamp_file.read_text() if stamp_file.exists() else ""
+    if path.exists() and (not expected or _has_stamp(path, expected)):
+        return
+    if log.exists() and log.stat().st_size:
+        raise UserError(
+            f"{log} belongs to a database that {path} has replaced, or that is gone. It was left untouched. "
+            f"To go on from a backup, use `tablecast restore FILE`, or delete {log.name}."
+        )
+    stamp_file.unlink(missing_ok=True)  # the file was replaced after a clean stop, which does no harm
+
+
+def _has_stamp(path: Path, expected: str) -> bool:
+    try:
+        with closing(read_only(path, without_log=True)) as db:
+            return db.execute("SELECT value FROM meta WHERE key = 'stamp'").fetchall() == [(expected,)]
+    except sqlite3.DatabaseError:  # half-way through a checkpoint, the file cannot be read without its log
+        return True
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot use the data folder {path.parent}: {error.strerror}.") from error
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise damaged(path, str(error)) from error
+        hint = " Is the disk full?" if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL) else ""
+        raise UserError(f"Cannot use {path}: {error}.{hint}") from error
+
+
 def _check(db: sqlite3.Connection, path: Path) -> None:
     """Checks all that play depends on. Reading every past game too would make start-up grow with history."""
-    live = ("meta", "tail", "accounts", "sessions", "receipts", "rooms", "ratings")
     names = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
-    for table in (*live, "games", "played", "moves"):
+    for table in (*LIVE_TABLES, *HISTORY_TABLES):
         if table not in names:
             raise damaged(path, f"table {table} is missing")
-        if table not in live:
+        if table in HISTORY_TABLES:
             db.execute(f"SELECT * FROM {table} LIMIT 1").fetchall()
         elif db.execute(f"PRAGMA quick_check({table})").fetchone() != ("ok",):
             raise damaged(path, f"table {table}")
 
 
-def _migrate(db: sqlite3.Connection) -> None:
-    db.execute("PRAGMA journal_mode = WAL")
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        (version,) = db.execute("PRAGMA user_version").fetchone()  # another process may have been quicker
-        for step in MIGRATIONS[version:]:
-            for statement in step:
-                db.execute(statement)
-        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+def _migrate(path: Path, found: int) -> None:
+    lock = lock_of(path)
+    if found and not try_lock(lock, path):  # its writes would no longer fit the tables
+        raise UserError(f"A server of an older release is using {path}. Stop it, and run this again.")
+    try:
+        with closing(connect(path)) as db:
+            db.execute("PRAGMA journal_mode = WAL")
+            with transaction(db):
+                (version,) = db.execute("PRAGMA user_version").fetchone()  # another process may be quicker
+                for step in MIGRATIONS[version:]:
+                    for statement in step:
+                        db.execute(statement)
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    finally:
+        lock.release()

@@ -1,76 +1,52 @@
-"""The default store: one SQLite file, with one thread that writes and one that reads."""
+"""The default store: one SQLite file, with one thread that writes and others that read."""
 
 import asyncio
 import contextlib
 import os
 import sqlite3
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
-
-from filelock import FileLock, Timeout
+from typing import TypeVar
 
 from tablecast.core.model import Receipt, Session
 from tablecast.core.records.ratings import LEADERBOARD_SIZE, Leader
 from tablecast.core.snapshot import Snapshot
 from tablecast.errors import UserError
-from tablecast.store.interface import Account, Batch, Store, StoredGame, Unavailable
+from tablecast.store.interface import Account, Batch, Login, Store, StoredGame, Unavailable
 from tablecast.store.sqlite import file as sqlite_file
-from tablecast.store.sqlite.writer import DamagedTail, Writer, moves_in_tail
+from tablecast.store.sqlite.club import SqliteClub
+from tablecast.store.sqlite.sql import Worker, chunks, marks
+from tablecast.store.sqlite.tail import DamagedTail, moves_in_tail
+from tablecast.store.sqlite.writer import Writer
 
 T = TypeVar("T")
 
 _PROBE_BYTES = 256 * 1024  # a full disk often has room for a page, but not for play
 
 
-class _Worker:
-    """A connection and the one thread that uses it."""
-
-    def __init__(self, path: Path) -> None:
-        self._db = sqlite_file.connect(path)
-        self._thread = ThreadPoolExecutor(1, "sqlite")
-
-    async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, job, self._db)
-        except sqlite3.Error as error:
-            raise Unavailable(str(error)) from error
-
-    async def rows(self, query: str, *values: object) -> list[Any]:
-        return await self.run(lambda db: db.execute(query, values).fetchall())
-
-    async def close(self) -> None:
-        await self.run(sqlite3.Connection.close)
-        self._thread.shutdown()
-
-
 class SqliteStore(Store):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.location = str(path)
-        self._lock = FileLock(path.with_suffix(".lock"), thread_local=False)
+        self._lock = sqlite_file.lock_of(path)
         self._acquired: Writer | None = None
 
     async def open(self) -> None:
         await asyncio.to_thread(sqlite_file.prepare, self.path)
-        self._writer, self._reader = _Worker(self.path), _Worker(self.path)
+        self._writer, self._reader = Worker(self.path), Worker(self.path)
+        self._scanner = Worker(self.path)  # for reads of a whole table, which must not hold up logins
+        self.club = SqliteClub(self.path, self._writer, self._scanner)
 
     async def close(self) -> None:
         with contextlib.suppress(Unavailable):  # the next host folds it
             await self.fold()
-        await self._reader.close()
-        await self._writer.close()
-        self._lock.release()
+        for worker in (self._scanner, self._reader, self._writer):
+            await worker.close()
+        self._lock.release(force=True)
 
     def reserve(self) -> None:
-        folder = self.path.parent
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            raise UserError(f"Another server is using the data folder {folder}.") from None
-        except OSError as error:
-            raise UserError(f"Cannot write to the data folder {folder}: {error.strerror}.") from error
+        if not sqlite_file.try_lock(self._lock, self.path):
+            raise UserError(f"Another server is using the data folder {self.path.parent}.")
         if not os.access(self.path, os.W_OK):
             raise UserError(f"Cannot write to {self.path}.")
 
@@ -80,6 +56,12 @@ class SqliteStore(Store):
             self._acquired = await self._writer.run(Writer)
         except DamagedTail:
             raise sqlite_file.damaged(self.path, "table tail") from None
+        await self._writer.run(lambda db: sqlite_file.stamp(db, self.path))
+
+    async def acquire_if_free(self) -> bool:
+        if free := sqlite_file.try_lock(self._lock, self.path):
+            await self.acquire()
+        return free
 
     def check(self) -> None:
         """The lock is held until the process ends."""
@@ -92,6 +74,14 @@ class SqliteStore(Store):
 
     async def probe(self) -> None:
         await self._writer.rows("INSERT OR REPLACE INTO probe VALUES (1, randomblob(?))", _PROBE_BYTES)
+
+    async def drop_receipts(self, before: int) -> None:
+        # An index on `at` would cost every move a page, and the table holds only about an hour's receipts.
+        await self.fold()
+        rows = await self._scanner.rows("SELECT DISTINCT session FROM receipts WHERE at < ?", before)
+        for some in chunks([session for (session,) in rows]):
+            query = f"DELETE FROM receipts WHERE at < ? AND session IN ({marks(len(some))})"
+            await self._writer.rows(query, before, *some)
 
     async def live_rooms(self) -> list[Snapshot]:
         await self.fold()
@@ -107,15 +97,25 @@ class SqliteStore(Store):
         rows = await self._reader.rows("SELECT dormant, snapshot FROM rooms WHERE code = ?", code)
         return Snapshot(code, bool(rows[0][0]), rows[0][1]) if rows else None
 
+    async def spectators(self, code: str | None) -> list[tuple[str, bytes]]:
+        if code is not None:
+            return await self._reader.rows("SELECT room, entry FROM spectators WHERE room = ?", code)
+        await self.fold()
+        return await self._reader.rows(
+            "SELECT room, entry FROM spectators CROSS JOIN rooms ON code = room WHERE NOT dormant"
+        )
+
     async def session(self, session_id: str) -> tuple[Session, tuple[Receipt, ...]]:
         def read(db: sqlite3.Connection) -> tuple[Session, tuple[Receipt, ...]]:
-            row = db.execute("SELECT id, name, room FROM sessions WHERE id = ?", (session_id,)).fetchone()
+            row = db.execute("SELECT * FROM sessions WHERE id = ?", (session_id,)).fetchone()
             receipts = db.execute(
                 """SELECT session, number, id, fingerprint, reply, at FROM receipts
                 WHERE session = ? ORDER BY number""",
                 (session_id,),
             )
-            return Session(*row or (session_id, session_id)), tuple(map(Receipt._make, receipts))
+            return Session(*row[: len(Session._fields)] if row else (session_id, session_id)), tuple(
+                map(Receipt._make, receipts)
+            )
 
         await self.fold(session_id)
         return await self._reader.run(read)
@@ -128,7 +128,7 @@ class SqliteStore(Store):
             )
         else:
             query = """SELECT listing FROM played JOIN games ON games.id = game_id
-                WHERE player = ? AND game_id < ? ORDER BY game_id DESC LIMIT ?"""
+                WHERE player = ? AND NOT former AND game_id < ? ORDER BY game_id DESC LIMIT ?"""
             rows = await self._reader.rows(query, player_id, below, limit)
         return [listing for (listing,) in rows]
 
@@ -145,16 +145,20 @@ class SqliteStore(Store):
 
     async def leaders(self, game: str) -> list[Leader]:
         query = """SELECT player, coalesce(name, player), rating, played, won FROM ratings
-            LEFT JOIN sessions ON sessions.id = player WHERE game = ? ORDER BY rating DESC, player LIMIT ?"""
+            LEFT JOIN sessions ON sessions.id = player
+            WHERE game = ? AND ban IS NULL ORDER BY rating DESC, player LIMIT ?"""
         return [Leader(*row) for row in await self._reader.rows(query, game, LEADERBOARD_SIZE)]
 
-    async def secret_hash(self, session_id: str) -> str | None:
-        rows = await self._reader.rows("SELECT secret_hash FROM accounts WHERE id = ?", session_id)
-        return rows[0][0] if rows else None
+    async def login(self, session_id: str) -> Login:
+        query = """SELECT (SELECT secret_hash FROM accounts WHERE id = ?1),
+            (SELECT ban FROM sessions WHERE id = ?1)"""
+        ((secret_hash, ban),) = await self._reader.rows(query, session_id)
+        return Login(secret_hash, ban is not None)
 
     async def add_account(self, session_id: str, secret_hash: str, now: int) -> bool:
         return await self._changed(
-            "INSERT OR IGNORE INTO accounts VALUES (?, ?, ?)", (session_id, secret_hash, now)
+            "INSERT OR IGNORE INTO accounts (id, secret_hash, created_at) VALUES (?, ?, ?)",
+            (session_id, secret_hash, now),
         )
 
     async def reset_account(self, session_id: str, secret_hash: str) -> bool:
@@ -165,7 +169,7 @@ class SqliteStore(Store):
     async def accounts(self) -> list[Account]:
         query = """SELECT id, coalesce(name, id), created_at FROM accounts
             LEFT JOIN sessions USING (id) ORDER BY id"""
-        return [Account(*row) for row in await self._reader.rows(query)]
+        return [Account(*row) for row in await self._scanner.rows(query)]
 
     async def _changed(self, statement: str, values: Sequence[object]) -> bool:
         return await self._writer.run(lambda db: db.execute(statement, values).rowcount > 0)

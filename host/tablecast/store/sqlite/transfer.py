@@ -9,34 +9,44 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from tablecast.core.model import Receipt, Session
+from tablecast.core.operators.model import AuditEntry, Notice
 from tablecast.core.policy import RECEIPTS
 from tablecast.core.records.games import GameEntry, LogEntry
 from tablecast.core.records.ratings import Rating
 from tablecast.core.snapshot import Snapshot
 from tablecast.errors import UserError
-from tablecast.store.sqlite import file as sqlite_file
+from tablecast.store.sqlite.sql import connect
 from tablecast.store.sqlite.store import SqliteStore
-from tablecast.store.transfer import CHUNK, KINDS, AccountRow, Rows, in_use, not_empty
+from tablecast.store.transfer import CHUNK, KINDS, AccountRow, GameRow, Rows, in_use, not_empty
+
+
+def _game(game_id: str, status: str, listing: bytes, header: bytes, played: str) -> GameRow:
+    rows = sorted(json.loads(played))
+    players, former = ([player for player, gone in rows if gone == wanted] for wanted in (0, 1))
+    return GameRow(GameEntry(game_id, status, players, listing, header), former)
+
 
 _TABLES: dict[str, tuple[str, Callable[..., Any]]] = {
-    "accounts": ("id, secret_hash, created_at", AccountRow),
-    "sessions": ("id, name, room", Session),
+    "accounts": (
+        "id, secret_hash, created_at, operator, seen_at",
+        lambda *row: AccountRow(*row)._replace(operator=bool(row[3])),
+    ),
+    "sessions": (", ".join(Session._fields), Session),
     "receipts": ("session, number, id, fingerprint, reply, at", Receipt),
     "rooms": ("code, dormant, snapshot", lambda code, dormant, text: Snapshot(code, bool(dormant), text)),
-    "games": (
-        "id, status, listing, header",
-        lambda game_id, status, listing, header, players: GameEntry(
-            game_id, status, sorted(json.loads(players or "[]")), listing, header
-        ),
-    ),
+    "spectators": ("room, player, entry", lambda *row: row),
+    "games": ("id, status, listing, header", _game),
     "moves": ("game_id, step, entry", LogEntry),
     "ratings": ("game, player, mu, sigma, rating, played, won", Rating),
+    "audit": (
+        "id, report, by, player, at, command, detail",
+        lambda *row: AuditEntry(*row)._replace(report=bool(row[1])),
+    ),
+    "notices": ("text, at", Notice),
 }
-_GAMES = """SELECT id, status, listing, header, players FROM games LEFT JOIN
-    (SELECT game_id, json_group_array(player) AS players FROM played GROUP BY game_id) ON game_id = id"""
+_GAMES = """SELECT id, status, listing, header,
+    (SELECT json_group_array(json_array(player, former)) FROM played WHERE game_id = id) FROM games"""
 
 
 class SqliteEnd:
@@ -60,11 +70,10 @@ class SqliteEnd:
         if kind == "receipts":
             columns, rows = f"{columns}, slot", [(*each, each.number % RECEIPTS) for each in rows]
         elif kind == "games":
-            played = [(player, game.game_id) for game in rows for player in game.players]
-            await self._run(
-                self._db.executemany, "INSERT INTO played (player, game_id) VALUES (?, ?)", played
-            )
-            rows = [(game.game_id, game.status, game.listing, game.header) for game in rows]
+            played = [(player, game.game_id, 0) for game, _ in rows for player in game.players]
+            played += [(player, game.game_id, 1) for game, former in rows for player in former]
+            await self._run(self._db.executemany, "INSERT INTO played VALUES (?, ?, ?)", played)
+            rows = [(game.game_id, game.status, game.listing, game.header) for game, _ in rows]
         marks = ", ".join("?" * len(rows[0]))
         await self._run(self._db.executemany, f"INSERT INTO {kind} ({columns}) VALUES ({marks})", rows)
 
@@ -87,15 +96,10 @@ class SqliteEnd:
 @contextlib.asynccontextmanager
 async def _locked(path: Path) -> AsyncIterator[SqliteEnd]:
     async with SqliteStore(path) as store:
-        try:
-            store.reserve()
-        except UserError as error:
-            if isinstance(error.__context__, filelock.Timeout):
-                raise in_use(str(path)) from None
-            raise
-        await store.acquire()
+        if not await store.acquire_if_free():
+            raise in_use(str(path))
         await store.fold()
-        with contextlib.closing(sqlite_file.connect(path)) as db, ThreadPoolExecutor(1) as thread:
+        with contextlib.closing(connect(path)) as db, ThreadPoolExecutor(1) as thread:
             yield SqliteEnd(db, thread, path)
 
 

@@ -1,0 +1,1 @@
+"""Running a club: what operators may do, reports, and erasing a player."""
