@@ -60,7 +60,7 @@ interface Player extends Named {
   gone?: boolean;
   standIn?: boolean;
   left?: boolean;
-  team?: number | string;
+  team?: string;
 }
 
 interface Room {
@@ -152,7 +152,7 @@ interface Standing extends Score {
   gone?: boolean;
   claimed?: boolean;
   unrated?: "no_move" | "stand_in" | "kick";
-  team?: number | string;
+  team?: string;
 }
 
 interface Rating extends Named {

@@ -66,7 +66,7 @@ const refreshChat = refresher(async () => {
   if (lines && session.me && chat.code === code) chat.heard(lines, session.me.id);
 });
 
-/** For the screen of the room that I attend: asks for whatever was played and said while I was away. @param {Room} room */
+/** Asks for whatever was played and said in my room while I was away. @param {Room} room */
 export function catchUp({ code, gameID, status }) {
   refreshChat(code);
   if (gameID && status !== "waiting") refreshLog(code, feed.gaps);

@@ -138,7 +138,7 @@ export class RoomView {
     return () => this.moves.length > 0 && session.send(move.command, move.message, guard);
   }
 
-  /** A move that holds whatever the position, but only in this room. @param {string} command @param {object} [message] */
+  /** A command for this room, whatever the position. @param {string} command @param {object} [message] */
   send(command, message) {
     return session.send(command, message, { room: this.room.code });
   }

@@ -1,5 +1,7 @@
 // How each game looks. To give a game its own table, write a Face and list it here.
 
+import { session } from "../app/session.js";
+import { widgets } from "../widgets/face.js";
 import { punto } from "./punto/face.js";
 import { resnappt } from "./resnappt/face.js";
 import { threes } from "./threes/online.js";
@@ -34,4 +36,4 @@ const FACES = new Map(Object.entries({ resnappt, punto, threes, "threes-scorekee
 export const KNOWN_GAMES = [...FACES.keys()];
 
 /** @param {string} game */
-export const faceOf = (game) => FACES.get(game) ?? unknown;
+export const faceOf = (game) => FACES.get(game) ?? (session.topics.json(`games/${game}`)?.table ? widgets : unknown);

@@ -9,6 +9,8 @@ import { openSheet } from "../ui/sheet.js";
 import { inWords } from "../ui/words.js";
 import { playerCounts } from "./catalogue.js";
 
+/** @typedef {import("../ui/dom.js").Child} Child */
+
 /** A game's options, with references and "or null" resolved. @param {GameInfo} info @returns {[string, Schema][]} */
 export function optionsOf({ options }) {
   return Object.entries(options.properties ?? {}).map(([name, schema]) => {
@@ -64,24 +66,25 @@ function optionValue(schema, text) {
   }
 }
 
+/** @param {Record<string, Child>} fields */
+const inColumns = (fields) => h("div.options", null, Object.values(fields));
+
 /**
  * @typedef {object} FormHooks
  * @property {Record<string, any>} [preset] The options that the form starts with.
- * @property {import("../ui/dom.js").Child} [extra] More fields.
- * @property {import("../ui/dom.js").Child} [fields] In place of those that the schema gives.
- * @property {(values: Record<string, string>) => Record<string, any>} [options] Reads those fields.
+ * @property {(byName: Record<string, Child>) => Child} [fields] Arranges the options' fields.
+ * @property {(values: Record<string, string>) => Record<string, any>} [options] Reads fields of the face's own.
  * @property {(options: Record<string, any>, values: Record<string, string>) => unknown} [created]
  */
 
 /** @param {GameInfo} info @param {FormHooks} [hooks] */
-export function newRoomForm(info, { preset, extra, fields, options: read, created } = {}) {
+export function newRoomForm(info, { preset, fields = inColumns, options: readOwn, created } = {}) {
   const start = { ...defaultOptions(info), ...preferredOptions(info), ...preset };
   /** @type {[string, Schema][]} */
   const schemas = optionsOf(info).map(([name, schema]) => [name, { ...schema, default: start[name] }]);
   async function create(/** @type {Record<string, string>} */ values) {
-    const options = read
-      ? { ...preferredOptions(info), ...read(values) }
-      : Object.fromEntries(schemas.map(([name, schema]) => [name, optionValue(schema, values[`option.${name}`])]));
+    const read = schemas.map(([name, schema]) => [name, optionValue(schema, values[`option.${name}`])]);
+    const options = { ...Object.fromEntries(read), ...readOwn?.(values) };
     const message = { game: info.game, name: values.room || undefined, key: values.key || undefined, options };
     if ((await session.send("CREATE", message)).ok) created?.(options, values);
   }
@@ -94,8 +97,7 @@ export function newRoomForm(info, { preset, extra, fields, options: read, create
       { name: "key", maxlength: 64, placeholder: "None: anyone may join", autocapitalize: "none" },
       "With a key the room is locked, and newcomers must type it.",
     ),
-    extra,
-    fields ?? (schemas.length > 0 && h("div.options", null, schemas.map(optionField))),
+    schemas.length > 0 && fields(Object.fromEntries(schemas.map((option) => [option[0], optionField(option)]))),
     submitButton("Create room"),
   );
 }

@@ -27,14 +27,11 @@ export function placing({ left, kicked, gone, claimed }) {
   return claimed ? "Claimed the win" : "";
 }
 
-/** @param {RoomView} view @param {Standing} row */
-const teamOf = (view, { team }) => (typeof team === "number" ? view.teamOf(team) : team);
-
 /** @param {RoomView} view @param {Standing[]} standings */
 function headline(view, standings) {
   const winners = standings.filter(({ rank }) => rank === 1);
   const names = winners.map(({ playerID }) => view.who(playerID));
-  const teams = [...new Set(winners.flatMap((row) => teamOf(view, row) ?? []))];
+  const teams = [...new Set(winners.flatMap(({ team }) => team ?? []))];
   if (teams.length === 1) return names.includes("You") ? "Your team wins!" : `Team ${teams[0]} wins`;
   if (winners.length > 1) return `${listed(teams.length ? teams : names)} tie`;
   return names[0] === "You" ? "You win!" : `${names[0]} wins`;
@@ -42,8 +39,8 @@ function headline(view, standings) {
 
 /** @param {RoomView} view @param {Standing} row */
 function standing(view, row) {
-  const { playerID, name, score, rank, unrated } = row;
-  const notes = [teamOf(view, row), placing(row), unrated && UNRATED[unrated]].filter(Boolean).join(" · ");
+  const { playerID, name, score, rank, team, unrated } = row;
+  const notes = [team, placing(row), unrated && UNRATED[unrated]].filter(Boolean).join(" · ");
   const own = faceOf(view.room.game).summaryNote?.(view, playerID);
   return h(
     "li",

@@ -1,12 +1,21 @@
+// The button that takes back the last change.
+
 import { session } from "../app/session.js";
 import { faceOf } from "../games/index.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { redrawIn } from "../ui/redraw.js";
 
-/** It names the step, so two people who tap it together undo one change. @param {import("../app/room-view.js").RoomView} view */
+// Two people who reach for the button a moment apart mean the same change, and there is no redo.
+const REST_MS = 1200;
+
+/** It names the step, so two taps at once undo one change. @param {import("../app/room-view.js").RoomView} view */
 export function undoButton(view) {
   const { undo, me, room } = view;
   if (!undo || !me) return null;
+  const beaten = view.lastChange.some(({ type, playerID }) => type === "undone" && playerID !== me);
+  const rest = beaten ? session.topics.changedAt(`rooms/${room.code}/undo`) + REST_MS - Date.now() : 0;
+  if (rest > 0) redrawIn(rest);
   const label = faceOf(room.game).undoLabel?.(undo, view) ?? "Undo";
-  return button(() => session.send("UNDO", { step: undo.step }), icon("undo"), label);
+  return button(rest <= 0 && (() => session.send("UNDO", { step: undo.step })), icon("undo"), label);
 }
