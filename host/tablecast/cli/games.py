@@ -13,9 +13,9 @@ from rich.console import Console
 from rich.progress import track
 
 from tablecast.errors import UserError
-from tablecast.kit.arena import bout, hard_move
+from tablecast.kit.arena import bout, untimed_move
 from tablecast.kit.conformance import CHECKS, Fault, Tally, check_definition, check_playout
-from tablecast.kit.game import Game
+from tablecast.kit.game import Game, Table
 from tablecast.kit.messages import Message, Move, Refusal
 from tablecast.kit.rng import Rng
 from tablecast.registry import find_game
@@ -77,9 +77,9 @@ def arena(
         )
     chosen, milliseconds = _read_options(rules, options), []
 
-    def timed(position: Game, seat: int, rng: Rng) -> Move | None:
+    def timed(position: Game, seat: int, table: Table, rng: Rng) -> Move | None:
         began = time.process_time()
-        move = hard_move(position, seat, rng)
+        move = untimed_move(position, seat, table, rng)
         milliseconds.append((time.process_time() - began) * 1000)
         return move
 

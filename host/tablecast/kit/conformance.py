@@ -8,13 +8,12 @@ from typing import Literal
 
 import orjson
 
-from tablecast.kit.arena import hard_move
 from tablecast.kit.game import Game
 from tablecast.kit.messages import Message, Move, Options, Refusal
 from tablecast.kit.playout import Playout, Stuck
 from tablecast.kit.rng import Rng
-from tablecast.kit.steps import HOST_STEPS, load_position
-from tablecast.kit.topics import HOSTS_PRIVATE, HOSTS_PUBLIC, name_fault, topic_payload
+from tablecast.kit.steps import load_position
+from tablecast.kit.topics import HOST_COMMANDS, HOSTS_PRIVATE, HOSTS_PUBLIC, name_fault, topic_payload
 
 Check = Literal[
     "definition", "moves", "refusals", "ending", "seed", "purity", "json", "topics", "bot", "hidden"
@@ -33,10 +32,6 @@ CHECKS: Mapping[Check, str] = {
     "hidden": "Dealing the hidden cards anew changes no view and no bot's move.",
 }
 
-HOST_COMMANDS = frozenset(
-    {"HELLO", "CREATE", "JOIN", "READY", "START", "LEAVE", "ADD_BOT", "ADD_GUEST", "KICK", "TRANSFER"}
-    | {"RENAME", "SAY", "HISTORY", "AWAY", *HOST_STEPS}
-)
 _HOST_COLUMNS = frozenset({"playerID", "name", "score"})
 _NAME = re.compile(r"[a-z0-9_-]{1,40}")
 
@@ -265,7 +260,7 @@ class _Trial:
                 raise self.fault("hidden", f"The hard bot in seat {seat} looks at what is hidden")
 
     def thought(self, game: Game, seat: int) -> Move | None:
-        return hard_move(game, seat, Rng(self.playout.seed, f"bot/{self.steps}"))
+        return game.think(seat, Rng(self.playout.seed, f"bot/{self.steps}"), lambda: False)
 
     def view(self, game: Game, seat: int | None) -> dict[str, bytes]:
         """All that the host would show that seat, or an observer."""

@@ -1,38 +1,63 @@
 """The interface between a game's rules and the host."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from tablecast.kit.messages import Message, Move, Options, Refusal
 from tablecast.kit.rng import Rng
 
+Event = dict[str, Any]
+
+LATEST_RULES = 1 << 30  # a `rules_version` that no game's is above
+
+
+def event(kind: str, player_id: str | None = None, /, **facts: Any) -> Event:
+    who = {} if player_id is None else {"playerID": player_id}
+    return {"type": kind, **who, **facts}
+
 
 @dataclass(frozen=True)
 class Timer:
-    """A wait that the rules ask for. It runs on across a move only if the game then gives an equal one."""
+    """A wait that the rules ask for. It keeps running after a move if `timer` still returns an equal one."""
 
     seconds: float
     countdown: str | None = None  # a public topic on which the host counts the seconds down
-    key: int = 0  # tells this wait from the next of the same length
+    key: int = 0  # distinguishes this wait from the next one of the same length
 
 
 @dataclass(slots=True)
 class Table:
-    """What the host lends the rules for one step, and what they hand back beside the new position."""
+    """The context of one step: who plays, the options and the source of chance. It collects the events."""
 
     players: Sequence[str]  # playerIDs, in seat order
     names: Sequence[str]
     options: Any  # an instance of the game's `options`
     rng: Rng
-    events: list[dict[str, Any]] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
     reply: dict[str, Any] = field(default_factory=dict)  # more keys for the sender's reply
+    rules_version: int = LATEST_RULES  # the version that this game began under
+    secrets: list[tuple[tuple[int, ...], Event]] = field(default_factory=list)  # the seats, and their event
+    pause_seconds: float = 0
 
     def tell(self, event: str, seat: int | None = None, /, **facts: Any) -> None:
         """Adds to the room's `events`, which are public."""
-        who = {} if seat is None else {"playerID": self.players[seat]}
-        self.events.append({"type": event, **who, **facts})
+        self.events.append(self._event(event, seat, facts))
+
+    def whisper(self, to: int | Iterable[int], event: str, seat: int | None = None, /, **facts: Any) -> None:
+        """Like `tell`, but only the seat or seats in `to` get the event."""
+        seats = (to,) if isinstance(to, int) else tuple(dict.fromkeys(to))
+        if any(each not in range(len(self.players)) for each in seats):
+            raise ValueError(f"whisper takes seats from 0 to {len(self.players) - 1} first, not {to!r}")
+        self.secrets.append((seats, self._event(event, seat, facts)))
+
+    def pause(self, seconds: float) -> None:
+        """Gives the players time to read a result: bots and turn clocks wait this long after the step."""
+        self.pause_seconds = seconds
+
+    def _event(self, kind: str, seat: int | None, facts: Mapping[str, Any]) -> Event:
+        return event(kind, None if seat is None else self.players[seat], **facts)
 
 
 class Game(ABC):
@@ -136,7 +161,7 @@ class Game(ABC):
         return rng.choice(self.moves(seat))
 
     def reshuffle(self, seat: int | None, rng: Rng) -> Self:
-        """This position with all that the seat (None: an observer) cannot see dealt anew, for the checks."""
+        """This position with everything that the seat (None: an observer) cannot see dealt anew."""
         return self
 
     # Scorekeepers

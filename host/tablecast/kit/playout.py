@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from tablecast.kit.game import Game, Table
+from tablecast.kit.game import Event, Game, Table
 from tablecast.kit.messages import Message, Move, Refusal
 from tablecast.kit.rng import Rng
 from tablecast.kit.steps import (
     Arrive,
+    Remove,
     Retire,
     TimeOut,
     TimerEnded,
@@ -15,6 +16,7 @@ from tablecast.kit.steps import (
     easy_move,
     table_for,
 )
+from tablecast.kit.traits import traits
 
 MOST_STEPS = 20_000  # a game that runs longer is taken to be endless
 
@@ -27,14 +29,31 @@ class Stuck(Exception):
 
 
 class Playout:
-    def __init__(self, rules: type[Game], seats: int, seed: bytes, options: Message | None = None) -> None:
+    def __init__(
+        self,
+        rules: type[Game],
+        seats: int,
+        seed: bytes,
+        options: Message | None = None,
+        rules_version: int | None = None,
+    ) -> None:
         self.seed = seed
+        self.rules_version = rules.rules_version if rules_version is None else rules_version
         self.options = rules.options() if options is None else options
-        self.players = [_player_id(seat) for seat in range(seats)]
+        self.players = [f"p{seat}" for seat in range(seats)]
         self.steps = 0
-        table = table_for(seed, 0, self.players, self.players, self.options)
-        self.game = rules.start(table)
-        self.events = table.events  # of the last step
+        self.table = self._table(0, self.players)  # of the last step
+        self.game = rules.start(self.table)
+
+    @property
+    def events(self) -> list[Event]:
+        return self.table.events
+
+    def _table(self, step: int, players: list[str]) -> Table:
+        return table_for(self.seed, step, players, players, self.options, self.rules_version)
+
+    def _newcomer(self) -> str:
+        return f"p{max(int(player[1:]) for player in self.players) + 1}"
 
     @property
     def seats(self) -> range:
@@ -42,13 +61,15 @@ class Playout:
 
     def attempt(self, game: Game, seat: int | None, move: Move) -> tuple[Game, Table]:
         """Where the next step would lead from `game`, without taking it."""
-        players = [*self.players, _player_id(len(self.players))] if type(move) is Arrive else self.players
-        table = table_for(self.seed, self.steps + 1, players, players, self.options)
+        players = [*self.players, self._newcomer()] if type(move) is Arrive else self.players
+        table = self._table(self.steps + 1, players)
         return advance(game, seat, move, table), table
 
     def take(self, seat: int | None, move: Move) -> None:
-        self.game, table = self.attempt(self.game, seat, move)
-        self.players, self.events = list(table.players), table.events
+        self.game, self.table = self.attempt(self.game, seat, move)
+        self.players = list(self.table.players)
+        if type(move) is Remove and seat is not None:
+            del self.players[seat]
         self.steps += 1
 
     def choose(self, player: Player, rng: Rng) -> Step:
@@ -63,7 +84,7 @@ class Playout:
     def random_step(self, rng: Rng) -> Step:
         """A random move or, now and then, a step that only the host makes."""
         game = self.game
-        if game.online:
+        if traits(type(game)).bots:
             if rng.below(10) == 0 and (late := awaited(game, len(self.players))):
                 return rng.choice(late), TimeOut()
         elif rng.below(60) == 0:
@@ -85,7 +106,3 @@ class Playout:
         if self.steps >= MOST_STEPS:
             raise Stuck(f"the game has not ended after {MOST_STEPS:,} steps")
         return True
-
-
-def _player_id(seat: int) -> str:
-    return f"p{seat}"

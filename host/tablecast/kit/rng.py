@@ -9,6 +9,11 @@ T = TypeVar("T")
 _SPAN = 1 << 32
 
 
+def commitment(seed: bytes) -> str:
+    """Published when a game starts, so that its record can show that the seed was not changed."""
+    return sha256(seed).hexdigest()
+
+
 class Rng:
     """Reads 32-bit big-endian words from SHA-256(seed + label + "/" + counter), the counter in decimal."""
 
@@ -18,6 +23,11 @@ class Rng:
         self._prefix = seed + label.encode()
         self._counter = 0
         self._block = b""
+
+    @property
+    def used(self) -> bool:
+        """Whether anything has been drawn."""
+        return self._counter > 0
 
     def below(self, bound: int) -> int:
         """An integer from 0 up to, but without, `bound`."""

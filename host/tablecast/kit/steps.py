@@ -6,9 +6,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tablecast.kit.game import Game, Table
-from tablecast.kit.messages import Message, Move, Refusal
+from tablecast.kit.forms import filled, is_offered, why_not_offered
+from tablecast.kit.game import LATEST_RULES, Game, Table
+from tablecast.kit.messages import IllegalMove, Message, Move, Refusal
 from tablecast.kit.rng import Rng
+from tablecast.kit.sheets import ScoreSheet
+from tablecast.kit.traits import traits
 
 
 class TimeOut(Move):
@@ -27,15 +30,29 @@ class Retire(Move):
     """The seat was kicked from a running scorekeeper."""
 
 
+class ComeBack(Move):
+    """The seat, which had retired from a score sheet, plays again."""
+
+
+class Remove(Move):
+    """The seat's row is taken off a score sheet. Later seats then move down by one."""
+
+
 # Only the host makes these. They stand in a record beside the players' moves.
 HOST_STEPS: Mapping[str, type[Move]] = {step.command: step for step in (TimeOut, TimerEnded, Arrive, Retire)}
+_SHEET_STEPS: Mapping[str, type[Move]] = {step.command: step for step in (ComeBack, Remove)}
 
 
 def table_for(
-    seed: bytes, step: int, players: Sequence[str], names: Sequence[str], options: Message
+    seed: bytes,
+    step: int,
+    players: Sequence[str],
+    names: Sequence[str],
+    options: Message,
+    rules_version: int = LATEST_RULES,
 ) -> Table:
     """Step 0 is the deal. Each step has its own random stream, so no generator state is stored."""
-    return Table(players, names, options, Rng(seed, str(step)))
+    return Table(players, names, options, Rng(seed, str(step)), [], {}, rules_version, [])
 
 
 @cache
@@ -43,8 +60,15 @@ def moves_of(rules: type[Game]) -> Mapping[str, type[Move]]:
     return {move.command: move for move in rules.commands}
 
 
+@cache
+def steps_of(rules: type[Game]) -> Mapping[str, type[Move]]:
+    """Every step that the game's record can hold, by command."""
+    return {**moves_of(rules), **HOST_STEPS, **(_SHEET_STEPS if issubclass(rules, ScoreSheet) else {})}
+
+
 def advance(game: Game, seat: int | None, move: Move, table: Table) -> Game:
-    if game.online and game.over():
+    kind = traits(type(game))
+    if not kind.corrections and game.over():
         raise Refusal("wrong_phase", "The game is over.")
     if seat is None:
         if type(move) is not TimerEnded or game.timer() is None:
@@ -59,7 +83,13 @@ def advance(game: Game, seat: int | None, move: Move, table: Table) -> Game:
         return game.arrive(table)
     if type(move) is Retire:
         return game.retire(seat, table)
+    if type(move) is ComeBack and isinstance(game, ScoreSheet):
+        return game.come_back(seat, table)
+    if type(move) is Remove and isinstance(game, ScoreSheet):
+        return game.remove(seat, table)
     game.admit(seat, move, table)
+    if kind.table and not is_offered(move, game.moves(seat)):
+        raise IllegalMove(why_not_offered(move, game.moves(seat)))
     return game.apply(seat, move, table)
 
 
@@ -74,7 +104,8 @@ def awaited(game: Game, seats: int) -> list[int]:
 def easy_move(game: Game, seat: int, rng: Rng) -> Move | None:
     """Any listed move. While a timer runs, doing nothing is one of the choices."""
     moves = game.moves(seat)
-    return rng.choice([*moves, None] if game.timer() is not None else moves)
+    move = rng.choice([*moves, None] if game.timer() is not None else moves)
+    return None if move is None else filled(move, rng)
 
 
 @cache

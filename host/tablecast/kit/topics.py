@@ -1,9 +1,14 @@
-"""The names that a game may give its topics, and how values become payloads."""
+"""The names that the host keeps from games, and how values become payloads."""
 
 import re
 
 import orjson
 
+# These lists never grow, since a released game may use any other name.
+HOST_COMMANDS = frozenset(
+    {"HELLO", "CREATE", "JOIN", "READY", "START", "LEAVE", "ADD_BOT", "ADD_GUEST", "KICK", "TRANSFER"}
+    | {"RENAME", "SAY", "HISTORY", "AWAY", "TIME_OUT", "TIMER_ENDED", "ARRIVE", "RETIRE"}
+)
 NAME = re.compile(r"[\w.-]+(/[\w.-]+)*")
 HOSTS_PUBLIC = re.compile(r"turn|deadline|scoreboard|summary|events|players(/.*)?")
 HOSTS_PRIVATE = re.compile(r"score|status|moves|reply|chat|command")
@@ -23,4 +28,6 @@ def to_json(value: object, option: int | None = None) -> bytes:
 def topic_payload(value: object) -> bytes:
     if value is None:
         return b""
+    if type(value) is bytes:
+        return value
     return value.encode() if isinstance(value, str) else to_json(value)
