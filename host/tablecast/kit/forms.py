@@ -49,7 +49,9 @@ class Input(ABC):
 class Words(Input):
     """Typed text."""
 
-    def __init__(self, *examples: str, shortest: int = 1, longest: int = 60, label: str | None = None) -> None:
+    def __init__(
+        self, *examples: str, shortest: int = 1, longest: int = 60, label: str | None = None
+    ) -> None:
         self.examples, self.shortest, self.longest, self.label = examples, shortest, longest, label
         if not examples or not all(isinstance(example, str) for example in examples):
             raise TypeError('Words needs texts that a bot can send, as in Words("tree", "river")')
@@ -69,7 +71,9 @@ class Words(Input):
 class Number(Input):
     """A whole number from `low` to `high`, both included."""
 
-    def __init__(self, low: int, high: int, *, examples: Iterable[int] = (), label: str | None = None) -> None:
+    def __init__(
+        self, low: int, high: int, *, examples: Iterable[int] = (), label: str | None = None
+    ) -> None:
         if low > high:
             raise ValueError(f"Number({low}, {high}) has no values: leave this form out of `moves`")
         self.low, self.high, self.examples, self.label = low, high, tuple(examples), label
@@ -94,7 +98,9 @@ class Number(Input):
 class OneOf(Input):
     """One of the choices."""
 
-    def __init__(self, choices: Iterable[Any], *, examples: Iterable[Any] = (), label: str | None = None) -> None:
+    def __init__(
+        self, choices: Iterable[Any], *, examples: Iterable[Any] = (), label: str | None = None
+    ) -> None:
         self.choices, self.label = tuple(choices), label
         if not self.choices:
             raise ValueError("OneOf has no choices: leave this form out of `moves`")
@@ -160,7 +166,7 @@ class Form:
 def form(move: type[M], /, **fields: Any) -> M:
     """Offers `move` with any values that its fields allow. Return it from `moves` like any other move.
 
-    Each field is given `Words`, `Number`, `OneOf`, `Pick`, or a fixed value. `label` is the text on its button.
+    Each field is given `Words`, `Number`, `OneOf`, `Pick`, or a fixed value. `label` names its button.
     """
     if not (isinstance(move, type) and issubclass(move, Move)):
         raise TypeError("form takes the move's class first, as in form(Bid, amount=Number(1, 9))")
