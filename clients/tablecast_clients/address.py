@@ -48,7 +48,7 @@ class Endpoint:
             failure = (
                 ConnectionError if status >= 500 else TooManySessions if status == 429 else PermissionError
             )
-            raise failure(f"The host would not register {session} (HTTP {status}): {body[:200].strip()}")
+            raise failure(f"The host would not register {session} (HTTP {status}): {_error(body)}")
 
 
 def locate(
@@ -105,6 +105,14 @@ def _config(origin: str, tls: ssl.SSLContext | None, timeout: float = _TIMEOUT) 
     if config["protocol"] != 1:
         raise ConnectionError(f"{origin} speaks protocol {config['protocol']}, and this client speaks 1.")
     return config
+
+
+def _error(body: str) -> str:
+    """The sentence in a refusal, or the start of whatever a proxy said in its place."""
+    try:
+        return str(json.loads(body)["error"])
+    except (ValueError, KeyError, TypeError):
+        return body[:200].strip()
 
 
 def _request(

@@ -241,7 +241,7 @@ class Client:
         deadline = time.monotonic() + seconds
         with self._changed:
             while not (self.connected and (result := condition())):
-                if (left := deadline - time.monotonic()) <= 0:
+                if (left := deadline - time.monotonic()) <= 0 and not self._failure:
                     what = "the condition" if self.connected else "a connection"
                     raise TimeoutError(f"Waited {seconds:g} s for {what}.")
                 self._sleep(left)
@@ -275,16 +275,21 @@ class Client:
 
     def _disconnected(self) -> None:
         self._online = False
+        match self.private("notice"):
+            case {"type": "banned" | "erased" | "reset", "message": str(message)}:
+                # The host cut me off for good. After an erasure, connecting again would make a new account.
+                self._refused(PermissionError(message))
 
     def _refused(self, error: PermissionError) -> None:
         self._failure = self._failure or error
+        self._connection.give_up()
 
     def _subscribed(self, mid: int) -> None:
         if mid == self._fence:
             self._fence = None
             self._keep_chat_of(self._room)
 
-    def _received(self, topic: str, payload: bytes, retained: bool) -> None:
+    def _received(self, topic: str, payload: bytes | bytearray, retained: bool) -> None:
         value = decode(topic, payload)
         if value is not None and is_foreign(topic, value):
             return

@@ -26,9 +26,11 @@ class Listener:
 
     connected: Callable[[], None]
     disconnected: Callable[[], None]
-    refused: Callable[[PermissionError], None]  # for good: the connection has stopped trying
+    refused: Callable[[PermissionError], None]  # for good, so the listener should `give_up`
     subscribed: Callable[[int], None]
-    received: Callable[[str, bytes, bool], None]  # the topic without its prefix, the payload, and `retain`
+    received: Callable[
+        [str, bytes | bytearray, bool], None
+    ]  # the topic without its prefix, the payload, and `retain`
 
 
 def pause(failures: int) -> float:
@@ -73,6 +75,10 @@ class Connection:
     def close(self) -> None:
         self.mqtt.disconnect()
         self.mqtt.loop_stop()
+
+    def give_up(self) -> None:
+        """Stops connecting again. Unlike `close`, the network thread may call it."""
+        self.mqtt.disconnect()
 
     def command(self, payload: str) -> None:
         self.mqtt.publish(self._command_topic, payload)
@@ -127,7 +133,6 @@ class Connection:
                 self._mend_login(reason)
             except PermissionError as error:
                 self._listener.refused(error)
-                self.mqtt.disconnect()
 
     def _mend_login(self, reason: ReasonCode) -> None:
         """An external broker may have lost its logins. Registering again makes mine anew."""

@@ -3,23 +3,29 @@
 import contextlib
 import re
 import signal
+import sys
+import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rich.console import Console
 
 from tablecast_clients.client import Client
-from tablecast_clients.terminal import commands, identity, keyboard
+from tablecast_clients.terminal import identity, keyboard
+from tablecast_clients.terminal.commands import rooms, words
 from tablecast_clients.terminal.displays import FullScreen, Lines
+from tablecast_clients.terminal.preferences import Preferences
 from tablecast_clients.terminal.seat import Seat
+
+_LINK = re.compile(r"(https?://[^/#?]+)(?:/(?:r|tv)/(\w+)|/tv)?/?(?:[?#].*)?")
 
 
 @dataclass(frozen=True)
 class Wish:
     """Where to begin. Without `what`, that is wherever I last was."""
 
-    what: str | None  # a game, or a room's code or link
+    what: str | None  # a game, a room's code or link, or a login link
     name: str | None
     create: bool
     bots: int
@@ -29,30 +35,70 @@ class Wish:
 
 
 def play(address: str, prefix: str, file: Path | None, wish: Wish, plain: bool) -> None:
-    address = _linked_host(wish.what) or address
+    address, what, linked = _read_links(address, wish.what)
     file = file or identity.default_file(address)
-    new = not file.exists()
-    seat = Seat(address, prefix, identity.load(file))
+    new, preferences = not file.exists(), Preferences(file)
+    try:
+        seat = Seat(address, prefix, linked or identity.load(file), preferences)
+    except PermissionError as error:
+        if new:
+            file.unlink(missing_ok=True)
+        raise _how_to_log_in("play", error, linked) from error
     with seat.client as client:
+        # A login is kept only once the host has accepted it.
+        if linked and (aside := identity.keep(file, linked)):
+            seat.tell(f"You are now {linked.session}. To be the player you were, use --identity {aside}")
         if wish.name is not None:
             client.send("HELLO", name=wish.name)
-        elif new:
-            seat.notice = "Welcome! To choose the name that others see, type: name Ann"
-        _begin(client, wish)
-        _sit(seat, plain)
+        elif new and not linked:
+            seat.tell("Welcome! To choose the name that others see, type: name Ann")
+        _begin(client, replace(wish, what=what))
+        try:
+            _sit(seat, plain)
+        except PermissionError:
+            if not seat.erased:
+                raise
+        if seat.erased:
+            for each in filter(None, (file, preferences.file)):
+                each.unlink(missing_ok=True)
+            print("Your account was erased, and this device has forgotten it.")
+        else:
+            seat.remember_sheet()
 
 
-def watch(address: str, prefix: str, room: str | None, plain: bool) -> None:
-    seat = Seat(_linked_host(room) or address, prefix, None)
+def watch(address: str, prefix: str, file: Path | None, room: str | None, plain: bool) -> None:
+    address, room, linked = _read_links(address, room)
+    saved = file or identity.default_file(address)
+    login = linked or (identity.load(saved) if file and saved.exists() else None)
+    try:
+        seat = Seat(address, prefix, login, Preferences(None), observing=True)
+    except PermissionError as error:
+        if login or not saved.exists():
+            raise _how_to_log_in("watch", error, linked) from error
+        # A private host shows nothing to strangers, but this device has a player there.
+        seat = Seat(address, prefix, identity.load(saved), Preferences(None), observing=True)
     with seat.client:
-        if room:
-            seat.watch(room)
+        seat.watch(room)
         _sit(seat, plain)
 
 
-def _linked_host(text: str | None) -> str | None:
-    link = re.fullmatch(r"(https?://[^/]+)/(r|tv)/\w+/?", text or "")
-    return link[1] if link else None
+def _read_links(address: str, what: str | None) -> tuple[str, str | None, identity.Identity | None]:
+    """The host, the game or room, and the login that a link in either argument brings."""
+    login = identity.from_link(what or "") or identity.from_link(address)
+    if link := _LINK.fullmatch((what or "").strip()):
+        return link[1], link[2], login
+    return address.partition("#")[0], what, login
+
+
+def _how_to_log_in(command: str, error: PermissionError, linked: identity.Identity | None) -> OSError:
+    if error.errno:  # a file that may not be read, and no answer of the host's
+        return error
+    if linked:
+        return PermissionError(f"{error} The link may be cut off or out of date: ask for a new one.")
+    return PermissionError(
+        f'{error} Ask the host\'s operator for a login link, or copy one from "Use on another device" '
+        f"in your browser. Then run: tablecast {command} 'LINK'"
+    )
 
 
 def _begin(client: Client, wish: Wish) -> None:
@@ -64,18 +110,21 @@ def _begin(client: Client, wish: Wish) -> None:
         room_for = f"{game['minPlayers'] - 1} to {game['maxPlayers'] - 1}" if game["online"] else "no"
         raise ValueError(f"{game['title']} takes {room_for} bots.")
     if game and (new_room or wish.key or not game["online"]):
-        commands.open_room(client, game["game"], commands.settings(wish.options), wish.key, bots, wish.hard)
+        rooms.open_room(client, game["game"], words.settings(wish.options), wish.key, bots, wish.hard)
     elif game:
         client.send("JOIN", game=game["game"])
     elif new_room or (wish.what and not re.fullmatch(r"(.*/)?(\w{6}|(?i:house))/?", wish.what)):
         raise ValueError(f"Name one of the games: {', '.join(sorted(games))}.")
     elif wish.what:
-        client.send("JOIN", room=commands.room_code(wish.what), **({"key": wish.key} if wish.key else {}))
+        rooms.join_room(client, words.room_code(wish.what), wish.key)
 
 
 def _sit(seat: Seat, plain: bool) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     full = not plain and keyboard.available() and console.is_interactive
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the terminal is put back
+    seat.interactive = sys.stdin is not None and sys.stdin.isatty()
     with contextlib.suppress(KeyboardInterrupt):
+        seat.catch_up()
+        threading.Thread(target=seat.keep_up, daemon=True).start()
         (FullScreen if full else Lines)(seat, console).run()

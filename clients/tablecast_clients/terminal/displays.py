@@ -8,20 +8,22 @@ import time
 from collections.abc import Callable, Iterable
 
 from rich.cells import cell_len
-from rich.console import Console, Group
+from rich.console import Console, Group, RenderableType
 from rich.layout import Layout
 from rich.padding import Padding
+from rich.segment import Segment, SegmentLines
 from rich.text import Text
 
-from tablecast_clients.terminal import keyboard, screen
+from tablecast_clients.terminal import awaited, keyboard, screen
 from tablecast_clients.terminal.scene import Scene
-from tablecast_clients.terminal.seat import Seat
+from tablecast_clients.terminal.seat import QUIT, Seat
 from tablecast_clients.terminal.text import clean
 from tablecast_clients.terminal.views import view_of
 
 _SETTLE_SECONDS = 0.01  # lets the topics of one change arrive together
 _TICK_SECONDS = 0.5
 _OFFLINE_SECONDS = 1.0
+_NEWS_ITEMS = 60
 _RECONNECTING = "Reconnecting…"
 
 
@@ -73,6 +75,9 @@ class FullScreen(_Display):
         self.typed = ""
         self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._drawn = ""
+        self._top = 0  # the first line of the page that shows
+        self._next_top: int | None = None  # that of its next screenful, if it has one
+        self._paged: tuple[RenderableType | None, int, list[list[Segment]]] = None, 0, []
 
     def run(self) -> None:
         with keyboard.unbuffered(), self.console.screen():
@@ -87,38 +92,48 @@ class FullScreen(_Display):
         elif key == " " and not self.typed:
             if "snap" in view.choices() and not self.offline:
                 self._lines.put("snap")
+        elif key == "enter" and not self.typed and self.seat.page and self._next_top:
+            self._top, self._next_top = self._next_top, None
         elif key == "enter":
-            if not self.offline or self.typed in ("quit", "exit", "q"):
+            if not self.offline or self.typed in QUIT:
                 self._lines.put(self.typed)
-                self.typed = ""
+                self.typed, self.seat.page, self._top = "", None, 0
         elif key == "backspace":
             self.typed = self.typed[:-1]
         elif key == "clear":
             self.typed, self.seat.page, self.seat.notice = "", None, ""
         elif len(key) == 1:
             self.typed += clean(key)
-        elif " " not in self.typed:  # an arrow must not wipe out a half-written sentence
+        elif (
+            " " not in self.typed or self.typed in view.choices()
+        ):  # an arrow must not wipe out a half-written sentence
             self.typed = view.step(self.typed, key)
         self.seat.changed.set()
 
     def _draw(self) -> None:
         seat, scene, (width, height) = self.seat, self.scene, self.console.size
         typed, page = self.typed, seat.page
-        news = list(seat.news.lines(scene).values())
-        hint = "Enter goes back." if page else screen.hint(scene)
         while typed and cell_len(typed) > width - 20:
             typed = typed[1:]
-        foot = [
+        head = Group(screen.heading(scene), *screen.announcement(scene))
+        notes = [
             Text(_RECONNECTING if self.offline else seat.notice, "bold yellow"),
-            Text(hint, "dim"),
-            Text.assemble(screen.state(scene, clock=True), (" > ", "bold"), typed, (" ", "reverse")),
+            *([Text(reason)] if (reason := awaited.awaited(scene, clock=True)) else []),
         ]
-        foot_rows = self.console.render_lines(Group(*foot), self.console.options.reset_height())
+        hint = Text("" if page else awaited.hint(scene), "dim")
+        prompt = Text.assemble(awaited.state(scene, clock=True), (" > ", "bold"), typed, (" ", "reverse"))
+        foot, gap = Group(*notes, hint, prompt), int(height > 22)
+        head_rows, foot_rows = len(self._rows(head)), len(self._rows(foot))
+        free = max(1, height - head_rows - foot_rows - gap)
+        if page:
+            body = self._screenful(page, free)
+            hint.append("Enter shows more, and Esc goes back." if self._next_top else "Enter goes back.")
+        else:
+            news = seat.news.lines(scene, seat.preferences.muted, most=_NEWS_ITEMS)
+            body = screen.body(scene, typed, list(news.values()), width, free)
         frame = Layout()
         frame.split_column(
-            Layout(screen.heading(scene), size=1),
-            Layout(Padding(page or screen.body(scene, typed, news, width), (height > 22, 0, 0, 0))),
-            Layout(Group(*foot), size=len(foot_rows)),
+            Layout(head, size=head_rows), Layout(Padding(body, (gap, 0, 0, 0))), Layout(foot, size=foot_rows)
         )
         with self.console.capture() as capture:
             self.console.update_screen(frame)
@@ -126,6 +141,16 @@ class FullScreen(_Display):
             self._drawn = drawn
             self.console.file.write(drawn)
             self.console.file.flush()
+
+    def _rows(self, part: RenderableType) -> list[list[Segment]]:
+        return self.console.render_lines(part, self.console.options.reset_height())
+
+    def _screenful(self, page: RenderableType, height: int) -> RenderableType:
+        if self._paged[:2] != (page, self.console.width):  # a long log is slow to lay out
+            self._paged = page, self.console.width, self._rows(page)
+        rows, end = self._paged[2], self._top + height
+        self._next_top = end if end < len(rows) else None
+        return SegmentLines(rows[self._top : end], new_lines=True)
 
 
 class Lines(_Display):
@@ -141,27 +166,35 @@ class Lines(_Display):
         # Its own file object: Python cannot exit while a thread is reading sys.stdin.
         with contextlib.suppress(OSError):
             lines = open(0, encoding=sys.stdin.encoding, errors="replace", closefd=False)  # noqa: SIM115
-            _in_background(self.seat, self._enter, lines, last=self.seat.client.session is not None)
+            _in_background(self.seat, self._enter, lines, last=self.seat.me is not None)
         self.follow(self._draw)
 
     def _enter(self, line: str) -> None:
         self.seat.enter(line)
         with self._busy:
-            if self.seat.page or self.seat.notice:
-                self.console.print(self.seat.page or Text(self.seat.notice, "bold yellow"))
+            self._print_notices()
+            if self.seat.page:
+                self.console.print(self.seat.page)
+
+    def _print_notices(self) -> None:
+        while self.seat.unread:
+            self.console.print(Text(self.seat.unread.popleft(), "bold yellow"), soft_wrap=True)
 
     def _draw(self) -> None:
         scene, console = self.scene, self.console
         choices = " ".join(view_of(scene).choices())
-        state = Text(f"Your move: {choices}", "bold green") if choices else screen.state(scene, clock=False)
+        state = Text(f"Your move: {choices}", "bold green") if choices else awaited.state(scene, clock=False)
         with self._busy:
-            for self._told, line in self.seat.news.lines(scene, self._told).items():  # noqa: B020
+            for number, line in self.seat.news.lines(scene, self.seat.preferences.muted, self._told).items():
+                self._told = max(self._told, number)
                 console.print(line)
+            self._print_notices()
             with console.capture() as capture:
-                console.print(
-                    "", screen.heading(scene), screen.table(scene, ""), screen.scores(scene), sep="\n"
-                )
-                console.print(Text(screen.hint(scene), "dim"))
+                head = screen.heading(scene), *screen.announcement(scene)
+                console.print("", *head, screen.table(scene, ""), screen.scores(scene), sep="\n")
+                if reason := awaited.awaited(scene, clock=False):
+                    console.print(Text(reason), soft_wrap=True)
+                console.print(Text(awaited.hint(scene), "dim"))
                 console.print(state, soft_wrap=True)
             drawn = f"{_RECONNECTING}\n" if self.offline else capture.get()
             if drawn != self._drawn:

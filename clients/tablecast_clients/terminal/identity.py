@@ -1,4 +1,4 @@
-"""My id and secret, in a file that only I can read."""
+"""My id and secret: in a file that only I can read, or in a login link."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import secrets
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import parse_qs
 
 from tablecast_clients.address import split
 
@@ -25,13 +26,23 @@ def default_file(address: str) -> Path:
     return folder / "tablecast" / f"{name}.json"
 
 
+def from_link(link: str) -> Identity | None:
+    """The login in a link such as `http://HOST:8080/#id=ann&secret=…`; None if the text is no such link."""
+    fragment = link.strip().partition("#")[2]
+    if "://" not in link or not fragment:
+        return None
+    match parse_qs(fragment):
+        case {"id": [session], "secret": [secret]} if len(secret.encode()) >= 16:
+            return Identity(session, secret)
+    raise ValueError(
+        "That login link is cut off. Copy all of it, and put it in quotes: a shell stops at its &."
+    )
+
+
 def load(file: Path) -> Identity:
     """Reads the file, after making it if there is none."""
     if not file.exists():
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as draft:  # mode 600
-            json.dump({"id": f"player-{secrets.token_hex(4)}", "secret": secrets.token_urlsafe(24)}, draft)
-        Path(draft.name).replace(file)
+        keep(file, Identity(f"player-{secrets.token_hex(4)}", secrets.token_urlsafe(24)))
     try:
         login = json.loads(file.read_bytes())
     except ValueError:
@@ -42,3 +53,21 @@ def load(file: Path) -> Identity:
                 file.chmod(0o600)
             return Identity(session, secret)
     raise ValueError(f'{file} should hold {{"id": "...", "secret": "..."}}.')
+
+
+def keep(file: Path, identity: Identity) -> Path | None:
+    """Saves a login. If the file had another player's, that moves to a file of its own, which is returned."""
+    aside = None
+    if file.exists() and (before := load(file)).session != identity.session:
+        aside = file.with_name(f"{file.stem}.{re.sub(r'[^A-Za-z0-9_-]', '_', before.session)}{file.suffix}")
+        file.replace(aside)
+    write_private(file, {"id": identity.session, "secret": identity.secret})
+    return aside
+
+
+def write_private(file: Path, value: object) -> None:
+    """Replaces the file by this JSON, in one step."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as draft:  # mode 600
+        json.dump(value, draft)
+    Path(draft.name).replace(file)

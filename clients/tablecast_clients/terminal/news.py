@@ -1,111 +1,100 @@
-"""A room's events and chat, as lines to read."""
+"""A room's events and chat, gathered as they come."""
 
-from collections import deque
-from string import Formatter
+import threading
+from collections.abc import Container, Iterable
+from typing import NamedTuple
 
 from rich.text import Text
 
 from tablecast_clients.client import Client
-from tablecast_clients.terminal.scene import Json, Scene
-from tablecast_clients.terminal.text import cleaned
-from tablecast_clients.terminal.views import view_of
-from tablecast_clients.terminal.views.view import plain
+from tablecast_clients.terminal.scene import Json, Scene, shown
+from tablecast_clients.terminal.sentences import tell
 
-_LINES = 60
-# For each event, the first sentence whose facts it has. An empty one keeps it quiet.
-_SENTENCES = {
-    "created": ["{who} made the room", ""],
-    "joined": ["{who} joined"],
-    "left": ["{who} left"],
-    "watching": ["{who} is watching"],
-    "ready": ["{who} is ready"],
-    "kicked": ["{who} was removed"],
-    "owner": ["{who} owns the room", ""],
-    "renamed": [""],
-    "presence": [""],
-    "started": ["The game began"],
-    "finished": ["The game is over"],
-    "abandoned": ["The game was abandoned"],
-    "timeout": ["{who} ran out of time"],
-    "played": [
-        "{who} played {card} for {points}",
-        "{who} played {effect}",
-        "{who} discarded {discard}",
-        "{who} played {card}",
-    ],
-    "drew": ["{who} took {card}", ""],
-    "passed": ["{who} passed"],
-    "snapped": ["{who} snapped for {points}"],
-    "duplicated": ["{who} shares {points}"],
-    "riposte": ["Riposte turned up {card}"],
-    "expired": ["{effect} ran out"],
-    "window_opened": [""],
-    "window_closed": [""],
-    "final_round": ["The final round begins"],
-    "round_began": ["Round {round} begins"],
-    "round_ended": ["{winner} won round {round}", "Round {round} is over"],
-    "perfect_cut": ["{who} cut perfectly"],
-    "went_out": ["{who} went out"],
-    "refilled": ["The discards were shuffled"],
-    "recorded": ["{by} entered {points} for {who} in round {round}", "{by} changed the cut of round {round}"],
-}
+_KEPT = 200
+
+
+class _Item(NamedTuple):
+    at: int
+    number: int  # rises in the order of arrival
+    seq: int | None  # None for a line of chat
+    content: Json
 
 
 class News:
     """`events` holds only the last change, so `collect` must see each message as it comes."""
 
     def __init__(self) -> None:
-        self._items: deque[tuple[int, Json]] = deque(maxlen=_LINES)
+        self.names: dict[str, str] = {}  # replaced, never changed, so that a scene may keep it
+        self.missed = False  # whether changes have passed unseen, which LOG can fill in
+        self._lock = threading.Lock()
+        self._items: list[_Item] = []
         self._count = 0
         self._code: str | None = None
         self._seq = -1
-        self._chat: Json | None = None
+        self._room: Json | None = None
+        self._secret: Json | None = None
+        self._chat: list[Json] = []
 
-    def collect(self, client: Client, code: str | None) -> None:
+    def collect(self, client: Client, code: str | None, playing: bool) -> None:
+        """Takes in what is new. Only someone who is `playing` has secret events and chat."""
         if code is None:
             return
-        if code != self._code:
-            self._code, self._seq = code, -1
-            self._items.clear()
-        change = client.topic(f"rooms/{code}/events")
-        if change and change["seq"] != self._seq:
-            self._seq = change["seq"]
-            self._add(*change["events"])
-        if (chat := client.chat) and chat[-1] is not self._chat:
-            self._chat = chat[-1]
-            self._add({**self._chat, "type": "chat"})
+        room, change = client.topic(f"rooms/{code}"), client.topic(f"rooms/{code}/events")
+        secret, chat = (client.private("events"), client.chat) if playing else (None, [])
+        with self._lock:
+            if code != self._code:
+                self._code, self._seq, self._items, self._chat, self.names = code, -1, [], [], {}
+            if room and room is not self._room:
+                self._room = room
+                self._learn(shown([*room["players"], *room.get("asking", ())]))
+            if secret is not self._secret and isinstance(secret, dict) and "events" in secret:
+                self._secret = secret
+                self._add_change(secret)
+            if change and change["seq"] != self._seq:
+                self.missed |= self._seq < 0 or change["seq"] != self._seq + 1
+                self._seq = change["seq"]
+                self._add_change(change)
+            if chat != self._chat:
+                lines, self._chat = shown([line for line in chat if line not in self._chat]), chat
+                self._learn(lines)
+                for line in lines:
+                    self._add(line["at"], None, line)
 
-    def _add(self, *items: Json) -> None:
-        for item in items:
-            self._count += 1
-            self._items.append((self._count, cleaned(item)))
+    def fill_in(self, code: str, steps: Iterable[Json]) -> None:
+        """Adds what I did not see of these steps, from the reply to LOG."""
+        with self._lock:
+            for step in steps:
+                if code == self._code and "seq" in step:
+                    self._add_change(step)
 
-    def lines(self, scene: Scene, after: int = 0) -> dict[int, Text]:
-        """The lines by their rising numbers."""
-        items = self._items.copy() if scene.room.get("code") == self._code else ()
-        return {number: line for number, item in items if number > after and (line := _tell(item, scene))}
+    def lines(
+        self, scene: Scene, muted: Container[str], after: int = 0, most: int = _KEPT
+    ) -> dict[int, Text]:
+        """The latest lines in the order of their times, by the numbers of their arrival."""
+        with self._lock:
+            items = self._items[-most:] if scene.room.get("code") == self._code else []
+        return {
+            item.number: line for item in items if item.number > after and (line := _line(item, scene, muted))
+        }
+
+    def _learn(self, people: Iterable[Json]) -> None:
+        self.names = self.names | {person["playerID"]: person["name"] for person in people}
+
+    def _add_change(self, change: Json) -> None:
+        known = [item.content for item in self._items if item.seq == change["seq"]]
+        for event in shown(change["events"]):
+            if event not in known:
+                self._add(change["at"], change["seq"], event)
+
+    def _add(self, at: int, seq: int | None, content: Json) -> None:
+        self._count += 1
+        self._items = sorted([*self._items, _Item(at, self._count, seq, content)])[-_KEPT:]
 
 
-def _tell(event: Json, scene: Scene) -> Text:
-    if event["type"] == "chat":
-        return Text.assemble((f"{event['name']}: ", "bold magenta"), (event["text"], "magenta"))
-    facts: dict[str, str | Text] = {name: plain(value) for name, value in event.items() if value is not None}
-    for fact, key in ("who", "playerID"), ("by", "by"), ("winner", "winner"):
-        if isinstance(event.get(key), str):
-            facts[fact] = scene.name(event[key])
-    if card := event.get("card"):
-        facts["card"] = view_of(scene).card(card)
-        if isinstance(card, dict) and isinstance(card.get("effect"), dict) and event.get("pile") != "SCORE":
-            facts["effect"] = plain(card["effect"].get("name"))
-        if event.get("pile") == "DISCARD":
-            facts["discard"] = facts["card"]
-        if not event.get("points"):
-            facts.pop("points", None)
-    for sentence in _SENTENCES.get(event["type"], ()):
-        parts = [(words, fact) for words, fact, _, _ in Formatter().parse(sentence)]
-        if all(fact in facts for _, fact in parts if fact):
-            return Text.assemble(
-                *(part for words, fact in parts for part in (words, facts.get(fact or "", "")))
-            )
-    rest = {name: value for name, value in event.items() if name not in ("type", "playerID")}
-    return Text(f"{facts.get('who', '')} {event['type'].replace('_', ' ')} {plain(rest)}".strip())
+def _line(item: _Item, scene: Scene, muted: Container[str]) -> Text | None:
+    said = item.content
+    if item.seq is not None:
+        return tell(said, scene)
+    if said["playerID"] in muted:
+        return None
+    return Text.assemble((f"{said['name']}: ", "bold magenta"), (said["text"], "magenta"))

@@ -1,5 +1,6 @@
 """What one frame is drawn from."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,22 +9,39 @@ from tablecast_clients.terminal.text import cleaned
 
 Json = dict[str, Any]
 
-_LOBBY_ROOMS = 12
-_LOBBY_ORDER = {"waiting": 0, "playing": 1}
+LOBBY_TOPICS = ("games/+", "hosts/+", "rooms/_lobby/+", "rooms/HOUSE")
+
+
+@dataclass(frozen=True)
+class Lobby:
+    mine: list[Json] = field(default_factory=list)  # the reply to MY_ROOMS
+    open: list[Json] = field(default_factory=list)
+    live: list[Json] = field(default_factory=list)
+    house: Json | None = None
+    waiting: int = 0
+    playing: int = 0
 
 
 @dataclass(frozen=True)
 class Scene:
-    """The topics at one moment. All their text is clean, except in `moves`, which go back to the host."""
+    """The topics at one moment. Their text is clean, except in `moves` and `forms`, which go to the host."""
 
     me: str | None = None
     games: dict[str, Json] = field(default_factory=dict)
-    lobby: list[Json] = field(default_factory=list)
-    more_rooms: int = 0
+    lobby: Lobby = field(default_factory=Lobby)
     room: Json = field(default_factory=dict)
     public: Json = field(default_factory=dict)
     private: Json = field(default_factory=dict)
     moves: list[Json] = field(default_factory=list)
+    forms: list[Json] = field(default_factory=list)
+    place: Json = field(default_factory=dict)  # sessions/{id}
+    names: Mapping[str, str] = field(default_factory=dict)  # of all who were seen here, by playerID
+    announcement: str = ""
+    now: int = 0  # the host's time
+
+    @property
+    def game(self) -> Json:
+        return self.games.get(self.room.get("game", ""), {})
 
     @property
     def players(self) -> list[Json]:
@@ -41,22 +59,43 @@ class Scene:
     def playing(self) -> bool:
         return self.room.get("status") == "playing"
 
+    @property
+    def owning(self) -> bool:
+        return self.me is not None and self.room.get("owner") == self.me
+
+    @property
+    def kicked(self) -> bool:
+        return self.me in self.room.get("kicked", ())
+
+    @property
+    def scorekeeper(self) -> bool:
+        return not self.game.get("online", True)
+
+    @property
+    def undo(self) -> Json | None:
+        """The step that I may take back."""
+        step = self.public.get("undo") if self.game.get("undo") or self.scorekeeper else None
+        mine = isinstance(step, dict) and (self.scorekeeper or step.get("playerID") == self.me)
+        return step if mine and self.seated else None
+
+    def seat(self, player: str | None) -> Json:
+        return next((row for row in self.players if row["playerID"] == player), {})
+
+    def team(self, row: Json) -> str:
+        """The name of the team in a row of `players` or `summary`, if the game has teams."""
+        teams = self.game.get("teams")
+        return str(teams[row["team"]]) if teams and "team" in row else ""
+
     def name(self, player: str | None) -> str:
-        rows = (*self.players, *self.scoreboard)
-        return str(next((row["name"] for row in rows if row["playerID"] == player), player))
+        return self._everyone().get(str(player), str(player))
 
     def find(self, who: str) -> str:
-        """The playerID for a seat's number, a name, or the start of one."""
-        wanted, seats = who.casefold(), list(enumerate(self.players, 1))
-        found = (
-            [row for seat, row in seats if wanted == f"#{seat}"]
-            or [row for _, row in seats if wanted == row["name"].casefold()]
-            or [row for _, row in seats if row["name"].casefold().startswith(wanted)]
-        )
-        if len(found) != 1:
-            how_many = "More than one player" if found else "No player here"
-            raise ValueError(f"{how_many} is called {who}. A seat's number will do, such as #2.")
-        return str(found[0]["playerID"])
+        """The playerID for a seat's number, a player's name, or the start of one."""
+        return self._find(who, {row["playerID"]: row["name"] for row in self.players})
+
+    def find_anyone(self, who: str, more: Sequence[Json] = ()) -> str:
+        """As `find`, also among `more`, those who have spoken or left, and those who ask for a seat."""
+        return self._find(who, self._everyone() | {row["playerID"]: row["name"] for row in more})
 
     def title(self, game: str) -> str:
         return str(self.games.get(game, {}).get("title", game))
@@ -68,15 +107,51 @@ class Scene:
             (move for move in self.moves if (move["command"], move.get("message") or {}) == wanted), None
         )
 
+    def _everyone(self) -> dict[str, str]:
+        rows = (*self.room.get("asking", ()), *self.scoreboard, *self.players)
+        return {**self.names, **{row["playerID"]: row["name"] for row in rows}}
 
-def capture(client: Client, watched: str | None) -> Scene | None:
-    """The scene in the room that the client attends or watches; None while it catches up."""
+    def _find(self, who: str, names: Mapping[str, str]) -> str:
+        wanted = who.casefold()
+        found = (
+            [row["playerID"] for seat, row in enumerate(self.players, 1) if wanted == f"#{seat}"]
+            or [player for player, name in names.items() if wanted == name.casefold()]
+            or [player for player in names if who == player]
+            or [player for player, name in names.items() if name.casefold().startswith(wanted)]
+        )
+        if len(found) != 1:
+            how_many = "More than one player" if found else "No player here"
+            raise ValueError(f"{how_many} is called {who}. A seat's number will do, such as #2.")
+        return str(found[0])
 
-    def read() -> tuple[Json, list[Json], str | None]:
-        return client.topics(), client.moves, watched or client.room
+
+def shown(value: Any) -> Any:
+    """A payload, fit to print: its text is clean, and two players of one name go by their labels."""
+    return _labelled(cleaned(value))
+
+
+def _labelled(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_labelled(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if {"playerID", "name", "label"} <= value.keys() and isinstance(value["label"], str):
+        return {**value, "name": value["label"]}
+    return {key: _labelled(item) for key, item in value.items()}
+
+
+def capture(
+    client: Client, me: str | None, watched: str | None, mine: list[Json], names: Mapping[str, str]
+) -> Scene | None:
+    """The scene in the room that `me` attends or an observer watches; None while the client catches up."""
+
+    def read() -> tuple[Json, list[Json], list[Json], str | None]:
+        if me is None:
+            return client.topics(), [], [], watched
+        return client.topics(), client.moves, client.forms, client.room
 
     try:
-        topics, moves, code = client.wait(read, timeout=0)
+        topics, moves, forms, code = client.wait(read, timeout=0)
     except TimeoutError:
         return None
 
@@ -84,15 +159,32 @@ def capture(client: Client, watched: str | None) -> Scene | None:
         return {name[len(prefix) :]: value for name, value in topics.items() if name.startswith(prefix)}
 
     room = topics.get(f"rooms/{code}", {})
-    lobby = [] if room else [each for name, each in under("rooms/").items() if "/" not in name]
-    lobby.sort(key=lambda each: (_LOBBY_ORDER.get(each["status"], 2), -len(each["players"]), each["code"]))
+    notices = [host["notice"] for host in under("hosts/").values() if host.get("notice")]
     return Scene(
-        client.session,
-        cleaned({name: game for name, game in sorted(under("games/").items()) if "/" not in name}),
-        cleaned(lobby[:_LOBBY_ROOMS]),
-        len(lobby[_LOBBY_ROOMS:]),
-        cleaned(room),
-        cleaned(under(f"rooms/{code}/")),
-        cleaned(under(f"sessions/{client.session}/")),
-        moves,
+        me,
+        games=shown({name: game for name, game in sorted(under("games/").items()) if "/" not in name}),
+        lobby=Lobby()
+        if room
+        else _lobby([*under("rooms/_lobby/").values()], topics.get("rooms/HOUSE"), mine),
+        room=shown(room),
+        public=shown(under(f"rooms/{code}/")),
+        private=shown(under(f"sessions/{me}/")) if me else {},
+        moves=moves,
+        forms=forms,
+        place=shown(topics.get(f"sessions/{me}", {})) if me else {},
+        names=names,
+        announcement=cleaned(notices[0]) if notices else "",
+        now=client.now,
+    )
+
+
+def _lobby(parts: list[Json], house: Json | None, mine: list[Json]) -> Lobby:
+    """Merges the summaries of all hosts."""
+    return Lobby(
+        shown(mine),
+        shown([room for part in parts for room in part["open"]]),
+        shown([room for part in parts for room in part["live"]]),
+        shown(house),
+        sum(part["waiting"] for part in parts),
+        sum(part["playing"] for part in parts),
     )

@@ -1,6 +1,5 @@
 """The parts of a frame, from a scene."""
 
-import time
 from collections.abc import Sequence
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -10,6 +9,7 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
+from tablecast_clients.terminal import lobby
 from tablecast_clients.terminal.scene import Json, Scene
 from tablecast_clients.terminal.views import view_of
 from tablecast_clients.terminal.views.view import plain
@@ -28,51 +28,14 @@ def heading(scene: Scene) -> Text:
     return Text.assemble((title, "bold"), *(f" · {note}" for note in notes if note))
 
 
-def state(scene: Scene, clock: bool) -> Text:
-    """Whose turn it is, or how the game ended."""
-    status, public = scene.room.get("status"), scene.public
-    if status == "finished":
-        winners = [row["name"] for row in public.get("summary", ()) if row["rank"] == 1]
-        return Text(f"Game over: {' and '.join(winners)} won.", "bold green")
-    if status == "abandoned":
-        return Text("The game was abandoned.", "bold")
-    if status != "playing" or not public.get("turn"):
-        return Text()
-    line = (
-        Text(" Your move ", "bold reverse green")
-        if scene.moves
-        else Text(f"{scene.name(public['turn'])}'s turn")
-    )
-    if clock and public.get("deadline"):
-        line.append(f" {max(0, public['deadline'] / 1000 - time.time()):.0f} s ")
-    return line
+def announcement(scene: Scene) -> list[Text]:
+    """The operators' notice, if there is one."""
+    return [Text(f"Notice: {scene.announcement}", "bold black on gold1")] if scene.announcement else []
 
 
-def hint(scene: Scene) -> str:
-    room = scene.room
-    if scene.me is None:
-        return "back · quit" if room else "Type a room's code to watch it, or quit."
-    if not room:
-        return "play GAME · solo GAME · create GAME · join CODE · name NAME · help · quit"
-    if not scene.seated:
-        return "You are watching. say TEXT · leave" + (" · ready" if room["code"] == "HOUSE" else "")
-    if scene.playing:
-        return view_of(scene).hint() or "say TEXT · help"
-    if room["status"] != "waiting":
-        return "ready (for a rematch) · say TEXT · leave · quit"
-    online, owner = scene.games.get(room["game"], {}).get("online", True), room["owner"] == scene.me
-    words = [
-        "ready" * online,
-        "start" * owner,
-        "bot [hard]" * (owner and online),
-        "guest NAME" * (not online),
-    ]
-    return " · ".join(filter(None, [*words, "say TEXT", "leave", "help"]))
-
-
-def table(scene: Scene, typed: str) -> RenderableType:
+def table(scene: Scene, typed: str, height: int = 24) -> RenderableType:
     if not scene.room:
-        return _lobby(scene)
+        return lobby.draw(scene, height)
     if scene.room["status"] == "waiting":
         return _waiting(scene)
     return view_of(scene).draw(typed)
@@ -83,23 +46,23 @@ def scores(scene: Scene) -> RenderableType:
     view, waiting = view_of(scene), scene.room.get("status") == "waiting"
     if not scene.scoreboard or (view.wide and not waiting):
         return Group()
-    seats = {row["playerID"]: row for row in scene.players}
     grid = Table.grid(padding=(0, 1))
     grid.add_column()
     grid.add_column(max_width=16, no_wrap=True)
     grid.add_column(justify="right")
     for row in scene.scoreboard:
         player = row["playerID"]
-        away = scene.playing and seats.get(player, {}).get("kind") == "human" and not seats[player]["present"]
-        name = Text.assemble((row["name"], "bold" if player == scene.me else ""), (" (away)" * away, "dim"))
+        seat = {} if waiting else scene.seat(player)
+        notes = ", ".join(filter(None, [scene.team(seat), _absence(seat) * scene.playing]))
         arrow = "▶" if player == scene.public.get("turn") else " "
-        grid.add_row(arrow, name, str(row["score"]), view.marks(player))
+        marks = Text(" ").join(filter(None, [view.marks(player), Text(notes, "dim")]))
+        grid.add_row(arrow, Text(row["name"], "bold" if player == scene.me else ""), str(row["score"]), marks)
     return Group(*([Text("Last game", "dim")] if waiting else []), grid, "")
 
 
-def body(scene: Scene, typed: str, news: Sequence[Text], width: int) -> RenderableType:
+def body(scene: Scene, typed: str, news: Sequence[Text], width: int, height: int) -> RenderableType:
     """The table, with the scores and news beside it, or below it where there is no room."""
-    main = table(scene, typed)
+    main = table(scene, typed, height)
     if not scene.room:
         return main
     if width < _NARROW or view_of(scene).wide:
@@ -127,31 +90,16 @@ class _Above:
             yield Segment.line()
 
 
-def _lobby(scene: Scene) -> RenderableType:
-    games = Table("Game", "", "Players", box=None, header_style="dim", pad_edge=False)
-    for name, game in scene.games.items():
-        least, most = game["minPlayers"], game["maxPlayers"]
-        games.add_row(
-            Text(name, "bold cyan"), game["title"], f"{least} to {most}" if least < most else str(most)
-        )
-    rooms = Table("Room", "Game", "", "Players", box=None, header_style="dim", pad_edge=False)
-    for room in scene.lobby:
-        names = Text(", ".join(row["name"] for row in room["players"]), no_wrap=True, overflow="ellipsis")
-        status = room["status"] + ", locked" * room["locked"]
-        rooms.add_row(Text(room["code"], "bold cyan"), scene.title(room["game"]), status, names)
-    for column, width in zip(rooms.columns, (6, 18, 17), strict=False):
-        column.no_wrap, column.max_width = True, width
-    more = Text(f"and {scene.more_rooms:,} more" if scene.more_rooms else "", "dim")
-    return Group(games, "", rooms, more) if scene.me else Group(rooms, more)
-
-
 def _waiting(scene: Scene) -> RenderableType:
     room = scene.room
     seats = Table.grid(padding=(0, 2))
     for seat, row in enumerate(scene.players, 1):
         name = Text(row["name"], "bold" if row["playerID"] == scene.me else "")
-        seats.add_row(Text(f"#{seat}", "dim"), name, Text(", ".join(_notes(row, scene)), "dim"))
+        notes = ", ".join(filter(None, [scene.team(row), *_notes(row, scene)]))
+        seats.add_row(Text(f"#{seat}", "dim"), name, Text(notes, "dim"))
     invitation = Text.assemble("Others join with the code ", (room["code"], "bold cyan"))
+    if key := scene.place.get("key"):
+        invitation += Text.assemble(" and the key ", (key, "bold cyan"))
     return Group(invitation, "", seats, "", Text(plain(room["options"]), "dim"))
 
 
@@ -162,6 +110,16 @@ def _notes(row: Json, scene: Scene) -> list[str]:
         "you": row["playerID"] == scene.me,
         "owner": row["playerID"] == scene.room["owner"],
         "ready ✓": row["ready"],
-        "away": not row["present"],
     }
-    return [note for note, holds in notes.items() if holds]
+    return [*(note for note, holds in notes.items() if holds), _absence(row)]
+
+
+def _absence(row: Json) -> str:
+    """Why this seat's player is not at the table."""
+    if row.get("left"):
+        return "left, bot plays"
+    if row.get("standIn"):
+        return "gone, bot plays"
+    if row.get("gone"):
+        return "gone"
+    return "away" if row.get("kind") == "human" and not row["present"] else ""

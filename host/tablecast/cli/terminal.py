@@ -13,11 +13,14 @@ _LOCAL = "http://127.0.0.1:8080"
 Url = Annotated[str, Option(help="The host's http:// address, or an mqtt:// or ws:// URL.")]
 Plain = Annotated[bool, Option("--plain", help="Print line by line, as for a screen reader.")]
 Prefix = Annotated[str, Option(help="The topic prefix behind an mqtt:// or ws:// URL.")]
+IdentityFile = Annotated[
+    Path | None, Option(help="The file of my id and secret.", show_default="~/.config/tablecast/HOST.json")
+]
 
 
 def play(
     what: Annotated[
-        str | None, Argument(metavar="[GAME|CODE|LINK]", help="A game to play, or a room to join.")
+        str | None, Argument(metavar="[GAME|CODE|LINK]", help="A game, a room to join, or a login link.")
     ] = None,
     url: Url = _LOCAL,
     name: Annotated[str | None, Option(help="The name that others see. The host remembers it.")] = None,
@@ -28,10 +31,7 @@ def play(
         list[str] | None, Option(metavar="NAME=VALUE", help="An option of the new room. May be repeated.")
     ] = None,
     key: Annotated[str | None, Option(help="The key that locks the new room, or opens this one.")] = None,
-    identity: Annotated[
-        Path | None,
-        Option(help="The file of my id and secret.", show_default="~/.config/tablecast/HOST.json"),
-    ] = None,
+    identity: IdentityFile = None,
     plain: Plain = False,
     topic_prefix: Prefix = "",
 ) -> None:
@@ -48,6 +48,7 @@ def watch(
         str | None, Argument(metavar="[CODE|LINK]", help="The room. Without one: the list of rooms.")
     ] = None,
     url: Url = _LOCAL,
+    identity: IdentityFile = None,
     plain: Plain = False,
     topic_prefix: Prefix = "",
 ) -> None:
@@ -55,7 +56,7 @@ def watch(
     from tablecast_clients.terminal import app
 
     with _one_line_errors():
-        app.watch(url, topic_prefix, room, plain)
+        app.watch(url, topic_prefix, identity, room, plain)
 
 
 @contextlib.contextmanager

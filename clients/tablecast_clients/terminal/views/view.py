@@ -1,7 +1,7 @@
 """The view of a game that the terminal does not know: its topics as they come, and its moves by number."""
 
 import json
-from typing import Any
+from typing import Any, ClassVar
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
@@ -26,6 +26,7 @@ _SHOWN_ELSEWHERE = {
 
 class View:
     wide = False  # the table is its own scoreboard, and takes the whole width
+    help: ClassVar[dict[str, str]] = {}  # what to type in this game, and what it does
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -33,10 +34,11 @@ class View:
     def draw(self, typed: str) -> RenderableType:
         """The table. `typed` is the line so far, whose move may be highlighted."""
         topics = Table.grid(padding=(0, 2))
+        hidden = _SHOWN_ELSEWHERE | ({"undo"} if self.scene.game.get("undo") else set())
         for name, value in sorted(
             [*self.scene.public.items(), *self.scene.private.items()], key=lambda t: t[0]
         ):
-            if name.partition("/")[0] not in _SHOWN_ELSEWHERE:
+            if name.partition("/")[0] not in hidden:
                 rows = (
                     value if isinstance(value, list) and all(isinstance(v, list) for v in value) else [value]
                 )
@@ -68,6 +70,13 @@ class View:
         if typed not in words:
             return words[0 if forward else -1] if words else typed
         return words[(words.index(typed) + (1 if forward else -1)) % len(words)]
+
+    def tell(self, event: Json) -> Text | str | None:
+        """The line for one of the game's events. An empty one keeps it quiet; None gives the default."""
+        return None
+
+    def rules(self) -> list[str]:
+        return list(self.scene.game.get("rules", ()))
 
     def card(self, card: Any) -> Text:
         """A card, within a line of text."""

@@ -1,0 +1,60 @@
+"""What a typed line does: one of my moves, one of the commands in this folder, or else the game's to read."""
+
+from itertools import groupby
+
+from rich.text import Text
+
+from tablecast_clients.terminal.commands import people, records, rooms, sheet
+from tablecast_clients.terminal.commands.registry import COMMANDS, Context, Outcome
+from tablecast_clients.terminal.scene import Json, Scene
+from tablecast_clients.terminal.tables import table
+from tablecast_clients.terminal.views import view_of
+
+__all__ = ["Context", "obey", "people", "records", "rooms", "sheet"]
+
+_ORDER = ("Rooms", sheet.GROUP, "As the owner", "To read", "Others and me")
+
+
+def obey(context: Context, line: str) -> Outcome:
+    """Does what a line says. Raises Refused, ValueError or Question."""
+    scene, line = context.scene, line.strip()
+    first = line.split()[0]
+    verb, text, view = first.lower().lstrip("/"), line[len(first) :].strip(), view_of(scene)
+    known = COMMANDS.get(verb)
+    if known and known.group == sheet.GROUP and scene.playing and not scene.scorekeeper:
+        known = None  # in another game, `call` or `seat` may begin a move
+    if line.lower() not in view.choices():
+        if verb in ("help", "?"):
+            return _help(scene)
+        if known and (arguments := known.arguments(text)) is not None:
+            return known.handler(context, *arguments)
+    if move := view.interpret(line):
+        context.client.play({**_guards(scene), **move})
+        return None
+    usages = [*([known.usage] if known else []), *(usage for usage in view.help if verb in usage.split())]
+    if usages:
+        raise ValueError(f"Type it as: {usages[0]}")
+    if choices := view.choices():
+        raise ValueError(f"{line} is not one of your moves: {' '.join(choices)}")
+    if scene.playing and scene.seated and scene.public.get("turn"):
+        raise ValueError("You have no move now. Type help for the commands.")
+    raise ValueError(f"{line} is no command. Type help for the list.")
+
+
+def _guards(scene: Scene) -> Json:
+    """What makes a move that I have typed out stale, if it comes too late."""
+    offered = scene.moves[0] if scene.moves else {}
+    return {name: offered[name] for name in ("seq", "offer", "room") if name in offered}
+
+
+def _help(scene: Scene) -> Outcome:
+    groups = {"In this game": list(view_of(scene).help.items())}
+    listed = sorted(COMMANDS.values(), key=lambda each: _ORDER.index(each.group))
+    for group, commands in groupby(listed, lambda each: each.group):
+        groups[group] = [(each.usage, each.meaning) for each in commands]
+    groups[_ORDER[-1]].append(("quit", "Exit, keeping my seat in a running game"))
+    rows: list[tuple[Text, str]] = []
+    for group, lines in groups.items():
+        if lines:
+            rows += [(Text(group, "dim"), ""), *((Text(usage, "bold cyan"), what) for usage, what in lines)]
+    return table(rows)
