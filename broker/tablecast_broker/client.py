@@ -51,7 +51,9 @@ class Client:
         self._limits = limits
         self._framer = Framer(limits.max_packet_bytes)
         self._writable: bytes | None = None
-        self._heard = self._began = time.monotonic()  # the last packet, and the present step of work
+        self._heard = time.monotonic()  # when the last packet came
+        # When the present step of work began, in CPU time: waiting for a busy machine is not the client's doing.
+        self._began = 0.0
         self._silence = 0.0  # before the last packet that was not a PUBLISH
         self._keep_alive = 0
         self._budget = CpuBudget(floods)
@@ -83,27 +85,29 @@ class Client:
         if connect.will and connect.will.topic.encode() == self._writable:
             self.will = connect.will
         self.outbox.send(connack)
-        self._heard = self._began = time.monotonic()
+        self._heard = time.monotonic()
+        self._began = 0.0  # others run before its next read
         if connect.keep_alive:
             self._watch(1.5 * connect.keep_alive, "Nothing came in 1.5 times the keep-alive.")
 
     async def read(self, command: Callable[["Client", bytes], None]) -> bytes | None:
         """The next packet that is not a PUBLISH, or None at the end. A PUBLISH is handled here, for speed."""
         while True:
-            began, self._began = self._began, time.monotonic()
-            if (rest := self._budget.charge(self._began - began, self._began)) is not None:
+            began, self._began = self._began, time.thread_time()
+            if began and (rest := self._budget.charge(self._began - began, time.monotonic())) is not None:
                 await asyncio.sleep(rest)
-                self._began = time.monotonic()
+                self._began = time.thread_time()
             packet = self._framer.take()
             if packet is None:
+                idle_from = time.monotonic()
                 data = await self.socket.receive()
                 if data is None:
                     return None
-                idle_from, self._began = self._began, time.monotonic()
-                self._budget.earn(self._began - idle_from)
+                self._began = time.thread_time()
+                self._budget.earn(time.monotonic() - idle_from)
                 self._framer.feed(data)
                 continue
-            heard, self._heard = self._heard, self._began
+            heard, self._heard = self._heard, time.monotonic()
             if packet[0] >> 4 != PUBLISH:
                 self._silence = self._heard - heard
                 return packet

@@ -23,6 +23,7 @@ from tablecast_broker.router import Router
 from tablecast_broker.sessions import PersistentSessions, client_key
 
 MAX_WAITING_LOGINS = 10_000  # a check outlasts its socket, so a slow store would pile them up
+LOGINS_AT_ONCE = 64  # so a crowd comes in by groups, and no turn of the loop has to serve all of it
 
 _LOGIN_FAILURES = {
     Login.BAD_CREDENTIALS: (
@@ -48,6 +49,7 @@ class Hub:
         self._hooks = hooks
         self._limits = limits
         self._observers = observers
+        self._login_slots = asyncio.Semaphore(LOGINS_AT_ONCE)
         self._waiting_logins: dict[Client, str] = {}  # with the username that each has asked for
         self._router: Router[Client] = Router()
         self._retained = Retained()
@@ -84,7 +86,8 @@ class Hub:
             return Login.UNAVAILABLE
         self._waiting_logins[client] = connect.username
         try:
-            return await self._hooks.authenticate(connect.username, connect.password, client.address)
+            async with self._login_slots:
+                return await self._hooks.authenticate(connect.username, connect.password, client.address)
         except Exception:
             log.exception("A login could not be checked.")
             return Login.UNAVAILABLE

@@ -4,25 +4,19 @@ import fnmatch
 import json
 import re
 import shutil
-import socket
-import ssl
 import subprocess
 import sys
 import tomllib
-import urllib.error
-import urllib.request
 from pathlib import Path
 
 import pytest
-import trustme
 
 from tablecast.settings import load_settings
 from tablecast_clients import Client
+from tests.beyond.proxy import DEPLOY, Proxy, nginx, replaced
 from tests.support.cli import output
 from tests.support.programs import ROOT, program
-from tests.support.server import free_port, until
-
-DEPLOY = ROOT / "deploy"
+from tests.support.server import free_port
 
 
 def run(*command):
@@ -31,26 +25,9 @@ def run(*command):
     return done
 
 
-def replaced(text, changes):
-    for old, new in changes.items():
-        assert old in text
-        text = text.replace(old, str(new))
-    return text
-
-
 def services(name):
     compose = program("docker-compose", "micromamba install -y -p .tools -c conda-forge docker-compose")
     return json.loads(run(compose, "-f", DEPLOY / name, "config", "--format", "json").stdout)["services"]
-
-
-def nginx(folder, site):
-    """The command that runs a site's configuration with all of its files in `folder`."""
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
-    conf = folder / "nginx.conf"
-    alone = f"daemon off; master_process off; pid {folder}/pid;"
-    conf.write_text(f"{alone} events {{}} http {{ access_log off; {paths}\n{site} }}")
-    return [program("nginx", "apt-get install nginx-light"), "-e", "stderr", "-c", conf]
 
 
 @pytest.mark.parametrize("name", ["compose.yaml", "compose.standby.yaml"])
@@ -99,44 +76,13 @@ def test_systemd_accepts_the_unit(tmp_path):
 
 
 def test_a_player_comes_through_the_proxy_over_tls_under_its_own_address(serve, tmp_path):
-    host, port, authority = serve(registrations_per_minute=1), free_port(), trustme.CA()
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(
-        pem := tmp_path / "site.pem"
-    )
-    authority.configure_trust(tls := ssl.create_default_context())
-    changes = {
-        "127.0.0.1:8080": f"127.0.0.1:{host.http_port}",
-        "listen 443": f"listen 127.0.0.1:{port}",
-        "/etc/ssl/tablecast/fullchain.pem": pem,
-        "/etc/ssl/tablecast/privkey.pem": pem,
-        # Every test client is on loopback, so nginx is told to take its address from a header.
-        "ssl_protocols": "set_real_ip_from 127.0.0.1; real_ip_header X-Test; ssl_protocols",
-    }
-    opener = urllib.request.build_opener(
-        urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls)
-    )
-
-    def ask(path, body=None, **headers):
-        request = urllib.request.Request(f"https://127.0.0.1:{port}{path}", body, headers)
-        try:
-            with opener.open(request, timeout=20) as response:
-                return response.status, response.headers
-        except urllib.error.HTTPError as error:
-            return error.code, error.headers
-
-    def listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with subprocess.Popen(nginx(tmp_path, replaced((DEPLOY / "nginx.conf").read_text(), changes))) as proxy:
-        try:
-            until(listening, "nginx to start")
-            with Client(f"https://127.0.0.1:{port}", "ann", tls=tls) as ann:
-                assert ann.send("CREATE", game="punto")["ok"]
-            assert f"wss://127.0.0.1:{port}" in ask("/")[1]["Content-Security-Policy"]
-            assert ask("/metrics")[0] == 404
-            headers = {"X-Test": "192.0.2.1", "X-Forwarded-For": "127.0.0.1"}
-            logins = [json.dumps({"id": name, "secret": "s" * 16}).encode() for name in ("bob", "cat")]
-            assert [ask("/api/sessions", login, **headers)[0] for login in logins] == [201, 429]
-        finally:
-            proxy.kill()
+    # Every test client is on loopback, so nginx is told to take its address from a header.
+    real_ip = {"ssl_protocols": "set_real_ip_from 127.0.0.1; real_ip_header X-Test; ssl_protocols"}
+    with Proxy(tmp_path, serve(registrations_per_minute=1), changes=real_ip) as proxy:
+        with Client(proxy.url, "ann", tls=proxy.tls) as ann:
+            assert ann.send("CREATE", game="punto")["ok"]
+        assert f"wss://127.0.0.1:{proxy.port}" in proxy.ask("/")[1]["Content-Security-Policy"]
+        assert [proxy.ask(path)[0] for path in ("/metrics", "/active-host")] == [404, 404]
+        headers = {"X-Test": "192.0.2.1", "X-Forwarded-For": "127.0.0.1"}
+        logins = [json.dumps({"id": name, "secret": "s" * 16}).encode() for name in ("bob", "cat")]
+        assert [proxy.ask("/api/sessions", login, **headers)[0] for login in logins] == [201, 429]

@@ -179,11 +179,27 @@ def test_a_player_at_full_speed_never_rests_whoever_floods():
 def test_a_flood_is_made_to_rest(rig, monkeypatch):
     rests = []
     monkeypatch.setattr(throttle.FloodQueue, "rest", lambda _, worked, now: rests.append(worked) or 0)
-    rig.host.command = lambda *_: time.sleep(0.002)
+
+    def work(*_):
+        done = time.thread_time() + 0.002
+        while time.thread_time() < done:
+            pass
+
+    rig.host.command = work
     ann = rig.wire().login("ann")
     ann.send(wire.publish("sessions/ann/command", "SNAP") * 20)
     ann.drain()
     assert len(rests) >= 10
+
+
+def test_a_client_is_not_charged_for_time_in_which_the_loop_did_not_run(rig, monkeypatch):
+    rests = []
+    monkeypatch.setattr(throttle.FloodQueue, "rest", lambda _, worked, now: rests.append(worked) or 0)
+    rig.host.command = lambda *_: time.sleep(0.02)  # as on a busy machine
+    ann = rig.wire().login("ann")
+    ann.send(wire.publish("sessions/ann/command", "SNAP") * 3)
+    ann.drain()
+    assert rests == []
 
 
 def test_a_flood_is_left_in_the_kernel_while_it_waits(any_rig):
