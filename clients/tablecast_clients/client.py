@@ -312,9 +312,8 @@ class Client:
 
     def _says_i_am_away(self, topic: str, value: Any) -> bool:
         """On an external broker, the AWAY of any one of a session's connections speaks for all of them."""
-        if topic == f"{self._mine}/command":
-            command = value.get("command") if isinstance(value, dict) else value
-            return str(command).upper() == "AWAY"
+        if value and topic == f"{self._mine}/reply":
+            return bool(value["command"] == "AWAY")
         if value and topic == f"rooms/{self._room}" and self.status != "WATCH":
             return any(seat["playerID"] == self.session and not seat["present"] for seat in value["players"])
         return False

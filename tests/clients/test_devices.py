@@ -185,6 +185,10 @@ def test_the_arduino_sketch_on_stand_in_headers(tmp_path):
         assert (board.display, board.pins[LIGHT]) == ("----", 0)
         assert run("reachable 1", "wait 3000") == login
 
+        # The stand-in's random numbers make each pause half of its longest: 0.5, 1, 2, 2.5, 2.5 s.
+        run("reachable 0", "wait 8000")
+        assert board.said.count("Offline: -2") == 4
+
 
 def test_mosquitto_pub_and_sub_play_a_turn(server, connect):
     how = "apt-get install mosquitto-clients"

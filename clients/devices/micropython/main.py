@@ -14,7 +14,8 @@ from umqtt.simple import MQTTClient
 
 BOUNCE_MS = 30
 HOLD_MS = 1000
-RETRY_MS = 1000
+FIRST_PAUSE_MS = 1000
+LONGEST_PAUSE_MS = 5000
 KEEPALIVE_MS = config.KEEPALIVE_SECONDS * 1000
 MINE = (config.PREFIX + "sessions/" + config.SESSION).encode()
 
@@ -77,6 +78,7 @@ class Device:
         self.go_dark()
 
     def run(self):
+        longest = FIRST_PAUSE_MS
         while True:
             name = binascii.hexlify(os.urandom(8))
             login = config.SESSION, config.SECRET
@@ -84,13 +86,16 @@ class Device:
             try:
                 self.join_wifi()
                 self.connect(client)
+                longest = FIRST_PAUSE_MS
                 self.serve(client)
             except Exception as error:  # umqtt.simple reports a cut connection in many ways
                 print("Offline:", repr(error))
             if client.sock:
                 client.sock.close()
             self.go_dark()
-            time.sleep_ms(RETRY_MS)
+            # Chance spreads out the devices that one crash cut off.
+            time.sleep_ms(longest // 4 + longest * 3 // 4 * os.urandom(1)[0] // 255)
+            longest = min(longest * 2, LONGEST_PAUSE_MS)
 
     def go_dark(self):
         self.status = b""

@@ -15,6 +15,7 @@ inline unsigned long micros() { return now * 1000; }
 inline void delay(unsigned long ms) { now += ms; }
 inline void delayMicroseconds(unsigned int) {}
 inline long random(long limit) { return limit / 3; }
+inline void randomSeed(unsigned long) {}
 inline void pinMode(uint8_t, uint8_t) {}
 inline int digitalRead(uint8_t) { return buttonLevel; }
 inline void digitalWrite(uint8_t pin, uint8_t level) { printf("pin %d %d\n", pin, level); }

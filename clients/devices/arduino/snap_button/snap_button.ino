@@ -12,7 +12,8 @@
 static_assert(40 + sizeof(SESSION SECRET) <= 256, "SESSION and SECRET are too long");
 static_assert(16 + sizeof(MINE "/command") <= 256, "PREFIX is too long");
 
-const unsigned long BOUNCE_MS = 30, HOLD_MS = 1000, RETRY_MS = 1000, WIFI_RETRY_MS = 20000;
+const unsigned long BOUNCE_MS = 30, HOLD_MS = 1000, WIFI_RETRY_MS = 20000;
+const unsigned long FIRST_PAUSE_MS = 1000, LONGEST_PAUSE_MS = 5000;
 
 WiFiClient wire;
 PubSubClient mqtt(wire);
@@ -20,7 +21,8 @@ Display display(CLK_PIN, DIO_PIN);
 
 bool online = false, myTurn = false, maySnap = false;
 bool down = false, held = false;
-unsigned long changedAt = 0, triedAt = 0, wifiAt = 0;
+unsigned long changedAt = 0, wifiAt = 0;
+unsigned long pausedAt = 0, pauseMs = 0, longestMs = FIRST_PAUSE_MS;
 
 void receive(char* topic, uint8_t* payload, unsigned int length) {
   if (strcmp(topic, MINE "/status") == 0) {
@@ -31,7 +33,15 @@ void receive(char* topic, uint8_t* payload, unsigned int length) {
   }
 }
 
+// Each pause may be twice the last. Chance spreads out the devices that one crash cut off.
+void backOff() {
+  pausedAt = millis();
+  pauseMs = longestMs / 4 + random(longestMs * 3 / 4);
+  longestMs = longestMs * 2 < LONGEST_PAUSE_MS ? longestMs * 2 : LONGEST_PAUSE_MS;
+}
+
 void goDark() {
+  backOff();
   online = myTurn = maySnap = false;
   digitalWrite(LIGHT_PIN, LOW);
   display.show("----", 4);
@@ -47,17 +57,19 @@ void reconnect() {
     if (millis() - wifiAt >= WIFI_RETRY_MS) joinWifi();
     return;
   }
-  if (millis() - triedAt < RETRY_MS) return;
+  if (millis() - pausedAt < pauseMs) return;
+  randomSeed(micros());  // some boards begin every run with the same numbers
   char name[20];
   snprintf(name, sizeof name, "%08lx%08lx", random(0x7fffffff), micros() & 0xffffffffUL);
   online = mqtt.connect(name, SESSION, SECRET) && mqtt.subscribe(MINE "/status") && mqtt.subscribe(MINE "/score");
-  triedAt = millis();
   if (!online) {
     Serial.print("Offline: ");
     Serial.println(mqtt.state());
     mqtt.disconnect();
+    backOff();
     return;
   }
+  longestMs = FIRST_PAUSE_MS;
   display.show("", 0);
   // Forget a press made while offline: a late snap would hit other cards.
   down = held = digitalRead(BUTTON_PIN) == LOW;
