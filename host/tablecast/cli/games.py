@@ -1,10 +1,8 @@
 """`tablecast check` and `tablecast arena`: a game tried out without a server."""
 
 import time
-import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Annotated, TypeVar
 
 import orjson
@@ -12,12 +10,18 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from tablecast.cli.hash_order import depends_on_hash_order
 from tablecast.errors import UserError
-from tablecast.kit.arena import bout, untimed_move
-from tablecast.kit.conformance import CHECKS, Fault, Tally, check_definition, check_playout
+from tablecast.kit.arena import SEARCH_STEPS, bout, untimed_move
+from tablecast.kit.conformance import check_game
+from tablecast.kit.findings import CHECKS, Check, Fault, Tally
 from tablecast.kit.game import Game, Table
 from tablecast.kit.messages import Message, Move, Refusal
+from tablecast.kit.mistakes import explain
 from tablecast.kit.rng import Rng
+from tablecast.kit.search import hard_move, has_think
+from tablecast.kit.secrecy import unguarded_secret
+from tablecast.kit.traits import traits
 from tablecast.registry import find_game
 
 T = TypeVar("T")
@@ -35,73 +39,109 @@ def check(
 ) -> None:
     """Check by random play that a game keeps to what the host relies on."""
     rules, tally = find_game(game), Tally()
+    chosen = _read_options(rules, options)
+    trials = [(seats, number) for number in range(seed, seed + games) for seats in traits(rules).player_counts]
     try:
-        check_definition(rules)
-        chosen = _read_options(rules, options)
-        counts = range(rules.min_players, rules.max_players + 1)
-        trials = [(seats, number) for number in range(seed, seed + games) for seats in counts]
-        for seats, number in _progress(trials, f"Checking {rules.name}"):
-            check_playout(rules, seats, number, tally, chosen)
+        check_game(rules, _progress(trials, f"Checking {rules.name}"), tally, chosen)
     except Fault as fault:
-        raise UserError(
-            f'{game} fails the check "{fault.check}": {fault}{_origin(fault.__cause__)}'
-        ) from None
-    idle = {} if rules.online else dict.fromkeys(("refusals", "bot"), "A scorekeeper has no use for this.")
-    if not tally.reshuffled:
-        idle["hidden"] = (
-            "Not checked: `reshuffle` hides nothing. That is right only if the game has no secrets."
-        )
-    for name, promise in CHECKS.items():
-        typer.echo(f"{'--' if name in idle else 'ok'}  {name:<10}  {idle.get(name, promise)}")
+        _report(tally, [name for name, _ in tally.warnings], {})
+        raise UserError(f'{game} fails the check "{fault.check}": {fault}') from None
+    if depends_on_hash_order(game, options):
+        message = "One seed gives different games in different processes, so records will not replay."
+        tally.warn("seed", "order", f"{message} A set's order is the usual cause: use `sorted(...)` on it.")
+    _report(tally, list(CHECKS), _unchecked(rules, tally))
+    count = len(tally.warnings)
+    warnings = f", with {count} warning{'s' * (count > 1)}" if count else ""
     typer.echo(
         f"{rules.title} passes: {len(trials):,} games, {tally.steps:,} steps, "
-        f"{tally.examined:,} positions examined."
+        f"{tally.examined:,} positions examined{warnings}."
     )
+
+
+def _unchecked(rules: type[Game], tally: Tally) -> dict[str, str]:
+    """The checks that had nothing to check, and why."""
+    idle = {}
+    if not traits(rules).bots:
+        idle |= dict.fromkeys(("refusals", "bot"), "A scorekeeper has no use for this.")
+    if not traits(rules).table:
+        idle["widgets"] = "The game is not a TableGame, so it has none."
+    if not tally.reshuffled:
+        idle["hidden"] = "Not checked: `reshuffle` hides nothing. That is right only if the game has no secrets."
+    return idle
+
+
+def _report(tally: Tally, checks: Sequence[Check], idle: dict[str, str]) -> None:
+    for name in dict.fromkeys(checks):
+        warnings = [message for (check, _), message in tally.warnings.items() if check == name]
+        for message in warnings:
+            typer.echo(f"!!  {name:<10}  Warning: {message}")
+        if name in idle or not warnings:
+            typer.echo(f"{'--' if name in idle else 'ok'}  {name:<10}  {idle.get(name, CHECKS[name])}")
 
 
 def arena(
     game: GameName,
-    games: Annotated[int, typer.Option(min=1, help="Games to play.")] = 200,
+    games: Annotated[
+        int | None, typer.Option(min=1, help="Games to play.", show_default="200, or 20 for the search")
+    ] = None,
     players: Annotated[int | None, typer.Option(help="Seats at the table.", show_default="2")] = None,
     seed: Seed = 0,
     options: GameOptions = "{}",
+    think_seconds: Annotated[
+        float | None,
+        typer.Option(
+            min=0.001,
+            help="CPU time for each move of the hard bot.",
+            show_default=f"no limit, or {SEARCH_STEPS:,} steps of the search",
+        ),
+    ] = None,
 ) -> None:
     """Play a game's hard bot against random legal play, and count its wins."""
     rules = find_game(game)
-    if not rules.online:
+    if not traits(rules).bots:
         raise UserError(f"{rules.title} is played with real cards, so it has no bot.")
-    seats = min(max(2, rules.min_players), rules.max_players) if players is None else players
-    if not rules.min_players <= seats <= rules.max_players:
-        raise UserError(
-            f"{rules.title} takes {rules.min_players} to {rules.max_players} players, not {seats}."
-        )
-    chosen, milliseconds = _read_options(rules, options), []
+    seats, chosen, milliseconds = _seats(rules, players), _read_options(rules, options), []
 
     def timed(position: Game, seat: int, table: Table, rng: Rng) -> Move | None:
         began = time.process_time()
-        move = untimed_move(position, seat, table, rng)
+        if think_seconds is None:
+            move = untimed_move(position, seat, table, rng)
+        else:
+            move = hard_move(position, seat, table, rng, lambda: time.process_time() > began + think_seconds)
         milliseconds.append((time.process_time() - began) * 1000)
         return move
 
     outcomes: Counter[str] = Counter()
-    for number in _progress(range(games), f"Playing {rules.name}"):
-        try:
+    try:
+        secret = None if has_think(rules) else unguarded_secret(rules, seats, chosen)
+        games = games or (200 if has_think(rules) or secret else 20)
+        for number in _progress(range(games), f"Playing {rules.name}"):
             outcomes[bout(rules, number, seats, seed, chosen, timed)] += 1
-        except Exception as error:
-            reason = f"{type(error).__name__}: {' '.join(str(error).split()).rstrip('.')}.{_origin(error)}"
-            raise UserError(
-                f"{game} broke in game {number + 1}, so try `tablecast check`. {reason}"
-            ) from None
+    except Exception as error:
+        broken = f"{game} broke in game {outcomes.total() + 1}"
+        raise UserError(f"{broken}, so try `tablecast check`. {explain(error)}") from None
     typer.echo(
-        f"{rules.title}, {seats} players: the hard bot won {outcomes['won']} of {games} games "
+        f"{rules.title}, {seats} players: the {'team of hard bots' if traits(rules).teams else 'hard bot'} "
+        f"won {outcomes['won']} of {games} games "
         f"({outcomes['won'] / games:.1%}), tied {outcomes['tied']} and lost {outcomes['lost']}."
     )
     if milliseconds:
         milliseconds.sort()
         median, p99 = (milliseconds[int(len(milliseconds) * share)] for share in (0.5, 0.99))
         typer.echo(f"It thought for {median:.2f} ms a move at the median; 99% took {p99:.2f} ms or less.")
-    if rules.think is Game.think:
-        typer.echo("The game has no `think` of its own, so its hard bot plays at random too.")
+    if secret:
+        typer.echo(f"The game has no `think` of its own, so its hard bot plays at random too: {secret}.")
+
+
+def _seats(rules: type[Game], players: int | None) -> int:
+    counts = traits(rules).player_counts
+    if players is None:
+        return next((count for count in counts if count >= 2), counts[0])
+    if players not in counts:
+        gaps = len(counts) <= counts[-1] - counts[0]
+        allowed = " or ".join(map(str, counts)) if gaps or len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
+        raise UserError(f"{rules.title} takes {allowed} players, not {players}.")
+    return players
 
 
 def _read_options(rules: type[Game], text: str) -> Message:
@@ -119,17 +159,3 @@ def _read_options(rules: type[Game], text: str) -> Message:
 def _progress(items: Sequence[T], description: str) -> Iterator[T]:
     console = Console(stderr=True)
     yield from track(items, description, console=console, transient=True, disable=not console.is_terminal)
-
-
-def _origin(error: BaseException | None) -> str:
-    """Where a game's exception was raised, in place of a traceback."""
-    if error is None:
-        return ""
-    frames = traceback.extract_tb(error.__traceback__)
-    host = Path(__file__).parents[1]
-    # The first frame outside the host is the game's, and any later one in that file is nearer the cause.
-    outside = next(
-        (frame.filename for frame in frames if not Path(frame.filename).is_relative_to(host)), None
-    )
-    own = [frame for frame in frames if frame.filename == outside]
-    return f" Raised in {own[-1].name}, {Path(own[-1].filename).name} line {own[-1].lineno}." if own else ""

@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from tablecast.kit.game import Game
 from tablecast.kit.messages import Move
+from tablecast.kit.mistakes import Mistake
 from tablecast.kit.rng import Rng
 from tablecast.kit.topics import to_json
 
@@ -193,7 +194,7 @@ def filled(move: Move, rng: Rng) -> Move:
 def key_of(move: type[Move], name: str) -> str:
     """A field's key on the wire."""
     if name not in move.model_fields:
-        raise ValueError(
+        raise Mistake(
             f"{move.__name__} has no field {name!r}, only {_listed(move.model_fields) or 'none'}"
         )
     return move.model_fields[name].alias or name

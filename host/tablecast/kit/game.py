@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from tablecast.kit.messages import Message, Move, Options, Refusal
+from tablecast.kit.mistakes import returned
 from tablecast.kit.rng import Rng
 
 Event = dict[str, Any]
@@ -141,7 +142,7 @@ class Game(ABC):
 
     def time_out(self, seat: int, table: Table) -> Self:
         """The position after the seat has run out of time."""
-        return self.apply(seat, self.default_move(seat, table.rng), table)
+        return returned(self.apply(seat, self.default_move(seat, table.rng), table), self.apply)
 
     def mid_turn(self) -> bool:
         """Whether the last step left a turn unfinished, so that its deadline stands."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tablecast.kit.game import Event, Game, Table
 from tablecast.kit.messages import Message, Move, Refusal
+from tablecast.kit.mistakes import returned
 from tablecast.kit.rng import Rng
 from tablecast.kit.steps import (
     Arrive,
@@ -43,7 +44,7 @@ class Playout:
         self.players = [f"p{seat}" for seat in range(seats)]
         self.steps = 0
         self.table = self._table(0, self.players)  # of the last step
-        self.game = rules.start(self.table)
+        self.game = returned(rules.start(self.table), rules.start)
 
     @property
     def events(self) -> list[Event]:

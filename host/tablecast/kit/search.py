@@ -128,7 +128,7 @@ class _Search:
 
     def iterate(self, root_moves: Sequence[Move | None]) -> bool:
         """Plays one line to its end and records the result. False if the time ran out first."""
-        game = self.game.reshuffle(self.seat, self.rng)
+        game = self.game if self.open else self.game.reshuffle(self.seat, self.rng)
         seat, moves = self.seat, root_moves
         path, lines, depth = [self.root], 1.0, 0
         while moves and depth < len(path) + _LONGEST_ROLLOUT:

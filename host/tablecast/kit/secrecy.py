@@ -1,8 +1,11 @@
 """What a seat can see, and whether a game has secrets that the search must not be given."""
 
 import dataclasses
+import inspect
 from collections.abc import Iterator
+from functools import cache
 
+from tablecast.kit.definition import hidden_methods
 from tablecast.kit.forms import filled, forms_json
 from tablecast.kit.game import Game, Table
 from tablecast.kit.messages import Message
@@ -41,8 +44,12 @@ def heard_by(seat: int | None, table: Table) -> bytes:
     return to_json([table.events, [event for seats, event in table.secrets if seat in seats]])
 
 
+@cache
 def has_reshuffle(rules: type[Game]) -> bool:
-    return rules.reshuffle is not Game.reshuffle
+    """A game that was never checked may use the name for something else, such as turning over its discards."""
+    if rules.reshuffle is Game.reshuffle or "reshuffle" in hidden_methods(rules):
+        return False
+    return inspect.isfunction(rules.reshuffle) and len(inspect.signature(rules.reshuffle).parameters) == 3
 
 
 def unguarded_secret(rules: type[Game], seats: int, options: Message) -> str | None:
@@ -92,6 +99,7 @@ def _secret_move(playout: Playout, rng: Rng) -> Iterator[str]:
             continue
         if not has_reshuffle(type(game)):
             yield "it takes secret moves and has no `reshuffle`"
+            continue
         for name in (field.name for field in dataclasses.fields(one) if field.compare):  # type: ignore[arg-type]
             if getattr(one, name) != getattr(other, name) and all(
                 getattr(each.reshuffle(seat, rng), name) == getattr(each, name)

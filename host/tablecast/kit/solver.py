@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-import orjson
-
 from tablecast.kit.forms import form_of
 from tablecast.kit.game import Game, Table
 from tablecast.kit.messages import Move
+from tablecast.kit.positions import dump_position
 
 _MOST_POSITIONS = 20_000
 _DEEPEST = 60  # also ends the search of a game whose positions repeat
@@ -40,7 +39,7 @@ class Solver:
         return self._can_force(goal, game.apply(self._seat, move, self._table), 1)
 
     def _can_force(self, goal: int, game: Game, depth: int) -> bool:
-        key = goal, orjson.dumps(game)
+        key = goal, dump_position(game)
         if key not in self._known:
             if self._out_of_time() or depth > _DEEPEST or len(self._known) > _MOST_POSITIONS:
                 raise _GiveUp

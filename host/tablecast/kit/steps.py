@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
-
-from pydantic import TypeAdapter
 
 from tablecast.kit.forms import filled, is_offered, why_not_offered
 from tablecast.kit.game import LATEST_RULES, Game, Table
 from tablecast.kit.messages import IllegalMove, Message, Move, Refusal
+from tablecast.kit.mistakes import returned
+from tablecast.kit.positions import load_position as load_position
 from tablecast.kit.rng import Rng
 from tablecast.kit.sheets import ScoreSheet
 from tablecast.kit.traits import traits
@@ -73,12 +72,12 @@ def advance(game: Game, seat: int | None, move: Move, table: Table) -> Game:
     if seat is None:
         if type(move) is not TimerEnded or game.timer() is None:
             raise Refusal("wrong_phase", "No timer is running.")
-        return game.timer_ended(table)
+        return returned(game.timer_ended(table), game.timer_ended)
     if type(move) is TimeOut:
         if seat not in awaited(game, len(table.players)):
             raise Refusal("wrong_phase", f"The game is not waiting for {table.names[seat]}.")
         table.tell("timeout", seat)
-        return game.time_out(seat, table)
+        return returned(game.time_out(seat, table), game.time_out)
     if type(move) is Arrive:
         return game.arrive(table)
     if type(move) is Retire:
@@ -90,7 +89,7 @@ def advance(game: Game, seat: int | None, move: Move, table: Table) -> Game:
     game.admit(seat, move, table)
     if kind.table and not is_offered(move, game.moves(seat)):
         raise IllegalMove(why_not_offered(move, game.moves(seat)))
-    return game.apply(seat, move, table)
+    return returned(game.apply(seat, move, table), game.apply)
 
 
 def awaited(game: Game, seats: int) -> list[int]:
@@ -106,17 +105,3 @@ def easy_move(game: Game, seat: int, rng: Rng) -> Move | None:
     moves = game.moves(seat)
     move = rng.choice([*moves, None] if game.timer() is not None else moves)
     return None if move is None else filled(move, rng)
-
-
-@cache
-def _adapter(rules: type[Game]) -> TypeAdapter[Game]:
-    return TypeAdapter(rules)
-
-
-def load_position(rules: type[Game], fields: dict[str, Any], rules_version: int) -> Game:
-    """The position that `orjson.dumps` wrote as `fields`."""
-    if rules_version > rules.rules_version:
-        raise ValueError(f"{rules.title} was stored under rules version {rules_version}, which is newer.")
-    if rules_version < rules.rules_version:
-        fields = rules.upgrade(fields, rules_version)
-    return _adapter(rules).validate_python(fields)

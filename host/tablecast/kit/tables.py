@@ -9,6 +9,7 @@ from tablecast.kit import widgets as w
 from tablecast.kit.forms import in_words
 from tablecast.kit.game import Game, Table
 from tablecast.kit.messages import Message, Move
+from tablecast.kit.mistakes import Mistake, returned
 from tablecast.kit.rng import Rng
 from tablecast.kit.table_game import TableGame
 from tablecast.kit.taps import Tap, Taps
@@ -62,10 +63,11 @@ class Drawing:
         self._ids: Tally[str] = Tally()
         self._grids = 0
         self._prompts: list[str] = []
-        view = game.view(seat, Table(players, names, options, Rng(b"view")))
-        if view is None:
-            raise TypeError("`view` returned None: does it lack a `return`?")
-        widgets = list(self._all(view))
+        view = returned(game.view(seat, Table(players, names, options, Rng(b"view"))), game.view)
+        try:
+            widgets = list(self._all(view))
+        except Mistake as mistake:  # found after the author's line has run, so name the method
+            raise Mistake(str(mistake), game.view) from None
         self.unreached = self._taps.unreached()  # listed moves that no widget leads to
         if self.unreached:
             widgets.append(self._buttons(self.unreached))
@@ -123,7 +125,7 @@ class Drawing:
                 return _json("dice", label=_text(it.label), roll=it.roll, dice=dice)
             case w.Players():
                 return self._seats(it)
-        raise TypeError(f"`view` has {it!r:.60}, which is not a widget: try Text(...)")
+        raise Mistake(f"`view` has {it!r:.60}, which is not a widget: try Text(...)")
 
     def _on(self, tap: Tap, value: object, place: Mapping[str, int] | None = None) -> list[Json] | None:
         return self._taps.on(tap, value, place) or None
@@ -136,7 +138,7 @@ class Drawing:
 
     def _seat(self, seat: int | None) -> int | None:
         if seat is not None and seat not in range(len(self._players)):
-            raise ValueError(f"`view` has seat={seat!r}, but seats go from 0 to {len(self._players) - 1}")
+            raise Mistake(f"`view` has seat={seat!r}, but seats go from 0 to {len(self._players) - 1}")
         return seat
 
     def _buttons(self, moves: Sequence[Move]) -> Json:
@@ -192,10 +194,10 @@ class Drawing:
         if columns is None:
             widths = {len(row) if isinstance(row, Sequence) else 0 for row in cells}
             if len(widths) != 1 or 0 in widths or isinstance(grid.cells, str):
-                raise ValueError("Grid needs rows of one length, or `columns=`")
+                raise Mistake("Grid needs rows of one length, or `columns=`")
             cells, columns = [cell for row in cells for cell in row], widths.pop()
         if columns < 1 or len(cells) % columns:
-            raise ValueError(f"Grid has {len(cells)} cells, which do not fill rows of {columns}")
+            raise Mistake(f"Grid has {len(cells)} cells, which do not fill rows of {columns}")
         self._grids += 1
         drawn = [self._cell(cell, index, columns, grid.tap) for index, cell in enumerate(cells)]
         return _json("grid", columns=columns, style=grid.style, label=_text(grid.label), cells=drawn)
@@ -208,7 +210,7 @@ class Drawing:
             content = self._card(replace(inside, tap=None))
             value, tap = inside.value if value is None else value, inside.tap or tap
         elif isinstance(inside, w.Widget) and not isinstance(inside, w.Piece):
-            raise TypeError(f"A Grid's cell holds a Piece, a Card or a mark, not {type(inside).__name__}")
+            raise Mistake(f"A Grid's cell holds a Piece, a Card or a mark, not {type(inside).__name__}")
         elif inside is not False and inside not in _EMPTY:
             piece = inside if isinstance(inside, w.Piece) else w.Piece(inside, shape="mark")
             content = self._piece(piece, f"grid{self._grids}/{index}")
@@ -223,25 +225,25 @@ class Drawing:
         return {**_json("die", held=bool(die.held), color=die.color, taps=taps), "pips": die.pips}
 
     def _seats(self, widget: w.Players) -> Json:
-        game, marked = self._game, set(widget.marked)
+        game, teams, marked = self._game, type(self._game).teams, set(widget.marked)
         notes, cards = list(widget.notes), list(widget.cards)
         if {len(notes), len(cards)} - {0, len(self._players)}:
-            raise ValueError("Players needs one entry for each seat in `notes` and `cards`")
+            raise Mistake("Players needs one entry for each seat in `notes` and `cards`")
         turn, scores = None if game.over() else game.turn(), game.scores()
         rows = [
             _json(
                 None,
-                seat=seat,
-                playerID=player,
+                seat=self._seat(seat),
+                playerID=self._players[seat],
                 name=self._names[seat],
                 score=scores[seat],
                 turn=seat == turn,
-                team=game.teams[game.team(seat)] if game.teams else None,
+                team=teams[game.team(seat)] if teams else None,
                 note=_text(notes[seat]) if notes else None,
                 cards=cards[seat] if cards else None,
                 marked=seat in marked,
                 taps=self._on(widget.tap, seat),
             )
-            for seat, player in enumerate(self._players)
+            for seat in (range(len(self._players)) if widget.seats is None else widget.seats)
         ]
         return _json("players", players=rows)

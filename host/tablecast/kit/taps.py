@@ -11,6 +11,7 @@ import orjson
 
 from tablecast.kit.forms import Form, OneOf, Pick, form_of, key_of
 from tablecast.kit.messages import Move
+from tablecast.kit.mistakes import Mistake
 
 # A Move class, that class with the names of fields, a whole move, or a list of these.
 Tap = type[Move] | Move | tuple[Any, ...] | list[Any] | None
@@ -61,7 +62,7 @@ class Taps:
                 return list(self._filling(kind, tap[1:], value, place))
             case [*several]:
                 return [each for one in several for each in self.on(one, value, place)]
-        raise TypeError(f'tap should be like Play, (Play, "card") or Play(card=7), not {tap!r}')
+        raise Mistake(f'tap should be like Play, (Play, "card") or Play(card=7), not {tap!r}')
 
     def _filling(
         self, kind: type[Move], names: Sequence[str], value: object, place: Mapping[str, int] | None

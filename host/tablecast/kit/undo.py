@@ -21,10 +21,10 @@ def can_take_back(before: Game, after: Game, seat: int, move: Move, table: Table
     if before.turn() != seat or after.over() or table.rng.used or table.secrets:
         return False
     rules, seats = type(before), len(table.players)
-    if not has_reshuffle(rules):
-        return unguarded_secret(rules, seats, table.options) is None
+    if unguarded_secret(rules, seats, table.options):
+        return False
     rng = Rng(b"undo")
-    for viewer in (None, *range(seats)):
+    for viewer in (None, *range(seats)) if has_reshuffle(rules) else ():
         shown = None
         for _ in range(_MOVERS_DEALS if viewer == seat else _OTHERS_DEALS):
             other = before.reshuffle(viewer, rng)

@@ -190,6 +190,7 @@ class Dice(Widget):
 class Players(Widget):
     """Each player's name, score and team. A player's value is their seat."""
 
+    seats: Iterable[int] | None = None  # those to show; all by default
     notes: Sequence[object] = ()  # one for each seat
     cards: Sequence[int] = ()  # how many each seat holds
     marked: Iterable[int] = ()  # seats
