@@ -105,7 +105,7 @@ def _import(path: Path) -> ModuleType:
         raise UserError(f"Cannot load {path}: {explain(error)}") from error
     finally:
         sys.dont_write_bytecode = cached
-        _siblings[file] = {name for name in sys.modules.keys() - known if _is_in(file.parent, name)}
+        _siblings[file] = {name for name in sys.modules.keys() - known if _came_from(file.parent, name)}
     return module
 
 
@@ -124,7 +124,14 @@ def _prefer_folder_of(file: Path) -> None:
 
 def _is_in(folder: Path, module: str) -> bool:
     top = module.partition(".")[0]
-    return top not in sys.stdlib_module_names and ((folder / f"{top}.py").is_file() or (folder / top).is_dir())
+    return top not in sys.stdlib_module_names and (
+        (folder / f"{top}.py").is_file() or (folder / top).is_dir()
+    )
+
+
+def _came_from(folder: Path, module: str) -> bool:
+    origin = getattr(sys.modules[module], "__file__", None)
+    return _is_in(folder, module) and (origin is None or Path(origin).is_relative_to(folder))
 
 
 def _checked(game: object, origin: str) -> type[Game]:

@@ -143,7 +143,10 @@ class Show(Move):
 
 @dataclass(frozen=True)
 class Boasts(TableGame):
-    """All bury two cards at once. Then each in turn boasts, draws or shows a card, which scores if red."""
+    """Red cards score.
+
+    All bury two cards at once. Then each in turn boasts, draws or shows a card.
+    """
 
     name = "boasts"
     title = "Boasts"

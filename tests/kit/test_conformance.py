@@ -1,36 +1,33 @@
 import itertools
-import subprocess
-import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pytest
 from pydantic import Field
 
-from tablecast import Move, Options, Timer
-from tablecast.core.commands.decide import COMMANDS
+from tablecast import Card, Cards, Grid, IllegalMove, Move, Options, Text, Timer
 from tablecast.games.punto.rules import Punto
 from tablecast.games.resnappt.rules import PASS, ReSnappt
 from tablecast.kit import playout
-from tablecast.kit.conformance import CHECKS, HOST_COMMANDS, Fault, Tally, check_definition, check_playout
-from tablecast.kit.steps import HOST_STEPS
+from tablecast.kit.conformance import CHECKS, Fault, Tally, check_game
+from tablecast.kit.steps import steps_of
+from tablecast.kit.traits import catalogue_keys, traits
 from tablecast.registry import load_games
-from tests.games.table import ROOT, TicTacToe
+from tests.kit.games import Boasts, Noughts, variant
+from tests.support.plain_tictactoe import TicTacToe
 
-GAMES = [*load_games().values(), TicTacToe]
+GAMES = [*load_games().values(), TicTacToe, Noughts, Boasts]
 TABLES = [
     pytest.param(rules, seats, id=f"{rules.name}-{seats}")
     for rules in GAMES
-    for seats in range(rules.min_players, rules.max_players + 1)
+    for seats in traits(rules).player_counts
 ]
-SECRETIVE = {"resnappt", "punto", "threes"}
+SECRETIVE = {"resnappt", "punto", "threes", "boasts"}
 Mark = TicTacToe.commands[0]
 
 
-def conform(rules, seats=2, seeds=range(3), options=None):
+def conform(rules, seats=None, seeds=range(3), options=None):
     tally = Tally()
-    check_definition(rules)
-    for seed in seeds:
-        check_playout(rules, seats, seed, tally, options)
+    check_game(rules, [(seats or rules.min_players, seed) for seed in seeds], tally, options)
     return tally
 
 
@@ -41,6 +38,7 @@ def test_every_game_conforms(rules, seats):
     tally = conform(rules, seats, range(8 if rules.name == "resnappt" else 1), options)
     assert tally.examined > 5
     assert tally.reshuffled or rules.name not in SECRETIVE
+    assert not tally.warnings
 
 
 @pytest.mark.soak
@@ -53,7 +51,7 @@ def planted(base, **members):
     """`base` with members replaced. The example names its own class, so its positions are converted."""
     if base is TicTacToe:
         members.setdefault("apply", lambda self, *step: replace(self, board=base.apply(self, *step).board))
-    return dataclass(frozen=True)(type("Planted", (base,), members))
+    return variant(base, **members)
 
 
 class Say(Move):
@@ -88,6 +86,34 @@ def tells(facts):
 def peeks(self, seat, rng, out_of_time):
     moves = self.moves(seat)
     return moves[sum(card.value for card in self.deck) % len(moves)]
+
+
+def apply(self, seat, move, table):
+    replace(self, board="X")
+
+
+def credulous(self, seat, move, table):
+    return self if move.cell > 8 else replace(self, board=TicTacToe.apply(self, seat, move, table).board)
+
+
+def logs(self, seat, move, table):
+    self.log.append(move.cell)
+    return replace(self, board=TicTacToe.apply(self, seat, move, table).board)
+
+
+def silent(self, seat, move, table):
+    table.tell("marked", seat)
+    return overwrites(self, seat, move, table)
+
+
+def modest(self, seat, move, table):
+    if getattr(move, "how_many", 0) > 1:
+        raise IllegalMove("Be modest.")
+    return Boasts.apply(self, seat, move, table)
+
+
+def also_showing(widget):
+    return planted(Boasts, view=lambda s, seat, table: [Boasts.view(s, seat, table), widget(s)])
 
 
 FAULTS = [
@@ -137,6 +163,25 @@ FAULTS = [
     ("hidden", "topic 'hand' tells seat 0", planted(ReSnappt, private=lambda s, _: {"hand": s.hands})),
     ("hidden", "scoreboard", planted(ReSnappt, columns=lambda s, seat: {"holds": s.hands[seat]})),
     ("hidden", "hard bot in seat 0 looks", planted(ReSnappt, think=peeks)),
+    ("definition", "`commands = (Mark,)`", planted(TicTacToe, commands=Mark)),
+    ("definition", "field `rounds`", planted(TicTacToe, __annotations__={"rounds": int}, rounds=3)),
+    ("definition", "field `view`", planted(Noughts, __annotations__={"view": int}, view=3)),
+    ("definition", "as `teams`", planted(Noughts, teams="Red")),
+    ("moves", "`apply` returned None", planted(Noughts, apply=apply)),
+    ("moves", "should return a list", planted(Noughts, moves=lambda s, seat: iter(Noughts.moves(s, seat)))),
+    ("moves", "not in turn", planted(Noughts, moves=lambda s, seat: Noughts.moves(s, s.turn()))),
+    ("moves", "refused: Be modest", planted(Boasts, apply=modest)),
+    ("ending", "teammates", planted(Boasts, ranks=lambda s: [1, 2, 3, 4])),
+    ("json", "field `used`", planted(Noughts, __annotations__={"used": set}, used=frozenset())),
+    ("topics", "'view' is the host's", planted(Noughts, public=lambda *_: {"view": 1})),
+    ("widgets", '{"cell":6}', planted(Noughts, view=lambda s, *_: Grid(s.board[:6], 3, tap=s.commands))),
+    ("widgets", "`tap=Mark`", planted(Noughts, view=lambda s, *_: Grid(s.board, 3))),
+    ("widgets", "no field 'x'", planted(Noughts, view=lambda s, *_: Grid(s.board, 3, tap=(Mark, "x")))),
+    ("widgets", "rows of 4", planted(Noughts, view=lambda s, *_: Grid(s.board, 4))),
+    ("widgets", "not a widget", planted(Noughts, view=lambda s, *_: [7])),
+    ("widgets", "not 'rde'", also_showing(lambda s: Card(1, color="rde"))),
+    ("hidden", "widget Cards 'Next' tells", also_showing(lambda s: Cards(s.stock[-1:], label="Next"))),
+    ("hidden", "widget Text", also_showing(lambda s: Text(s.hands[0][0]))),
 ]
 
 
@@ -154,28 +199,31 @@ def test_every_check_has_a_planted_fault_and_planting_alone_breaks_nothing():
     assert all(conform(planted(base), seeds=[0]).steps for base in (TicTacToe, ReSnappt, Punto))
 
 
-def test_the_commands_that_a_game_may_not_take_are_the_hosts():
-    assert {*COMMANDS, *HOST_STEPS} == HOST_COMMANDS
+@pytest.mark.parametrize(
+    ("warning", "rules"),
+    [
+        ("Did you mean `private`?", planted(TicTacToe, privat=lambda s, seat: {})),
+        ("Did you mean `max_players`?", planted(TicTacToe, max_player=4)),
+        ("field `retire`, which hides", planted(TicTacToe, __annotations__={"retire": int}, retire=0)),
+        ('{"cell":9999}} is not listed, but is accepted', planted(TicTacToe, apply=credulous)),
+        ("`log` is on the class", planted(TicTacToe, log=[], apply=logs)),
+        ("at random, because it has private topics", planted(TicTacToe, private=lambda *_: {"note": 1})),
+        ("No move can be undone", planted(Noughts, private=lambda *_: {"note": 1})),
+        ("'marked' has no sentence", planted(Noughts, apply=silent)),
+    ],
+)
+def test_a_flaw_in_a_game_that_can_be_played_is_a_warning(warning, rules):
+    assert warning in " ".join(conform(rules, seeds=[0]).warnings.values())
 
 
-def tablecast(*arguments):
-    command = [sys.executable, "-m", "tablecast", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=120)
-
-
-def test_check_says_when_reshuffle_hides_nothing():
-    done = tablecast("check", "examples/tictactoe.py")
-    assert done.returncode == 0
-    assert "`reshuffle` hides nothing" in done.stdout
-    assert "Tic-tac-toe passes: 5 games" in done.stdout
-
-
-@pytest.mark.parametrize("command", ["check", "arena"])
-def test_a_game_that_raises_is_reported_in_one_line_with_the_place(command, tmp_path):
-    source = (ROOT / "examples/tictactoe.py").read_text().replace('"XO"[seat]', '"X"[seat]')
-    line = next(number for number, text in enumerate(source.splitlines(), 1) if '"X"[seat]' in text)
-    (tmp_path / "broken.py").write_text(source)
-    done = tablecast(command, tmp_path / "broken.py")
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert "IndexError" in done.stderr
-    assert f"apply, broken.py line {line}." in done.stderr
+def test_a_game_without_a_table_may_use_any_newer_name():
+    moves = [type(name, (Move,), {}) for name in ("Undo", "Claim", "Remove", "ComeBack", "Log")]
+    members = dict.fromkeys(("view", "teams", "team", "undo", "player_counts", "forms", "remove"), 3)
+    topics = {"view": b"\x00", "undo": 1}
+    rules = planted(
+        TicTacToe, commands=(Mark, *moves), public=lambda s, _: {"board": s.board, **topics}, **members
+    )
+    assert not conform(rules).warnings
+    assert traits(rules) == traits(TicTacToe)
+    assert catalogue_keys(rules) == {}
+    assert steps_of(rules)["REMOVE"] is moves[2]

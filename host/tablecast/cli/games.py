@@ -40,7 +40,9 @@ def check(
     """Check by random play that a game keeps to what the host relies on."""
     rules, tally = find_game(game), Tally()
     chosen = _read_options(rules, options)
-    trials = [(seats, number) for number in range(seed, seed + games) for seats in traits(rules).player_counts]
+    trials = [
+        (seats, number) for number in range(seed, seed + games) for seats in traits(rules).player_counts
+    ]
     try:
         check_game(rules, _progress(trials, f"Checking {rules.name}"), tally, chosen)
     except Fault as fault:
@@ -60,13 +62,15 @@ def check(
 
 def _unchecked(rules: type[Game], tally: Tally) -> dict[str, str]:
     """The checks that had nothing to check, and why."""
-    idle = {}
+    idle: dict[str, str] = {}
     if not traits(rules).bots:
         idle |= dict.fromkeys(("refusals", "bot"), "A scorekeeper has no use for this.")
     if not traits(rules).table:
         idle["widgets"] = "The game is not a TableGame, so it has none."
     if not tally.reshuffled:
-        idle["hidden"] = "Not checked: `reshuffle` hides nothing. That is right only if the game has no secrets."
+        idle["hidden"] = (
+            "Not checked: `reshuffle` hides nothing. That is right only if the game has no secrets."
+        )
     return idle
 
 
@@ -139,7 +143,9 @@ def _seats(rules: type[Game], players: int | None) -> int:
         return next((count for count in counts if count >= 2), counts[0])
     if players not in counts:
         gaps = len(counts) <= counts[-1] - counts[0]
-        allowed = " or ".join(map(str, counts)) if gaps or len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
+        allowed = (
+            " or ".join(map(str, counts)) if gaps or len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
+        )
         raise UserError(f"{rules.title} takes {allowed} players, not {players}.")
     return players
 

@@ -20,7 +20,10 @@ def depends_on_hash_order(game: str, options: str) -> bool:
     command = [sys.executable, "-m", __name__, game, options]
     children = [
         subprocess.Popen(
-            command, env={**os.environ, "PYTHONHASHSEED": seed}, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            command,
+            env={**os.environ, "PYTHONHASHSEED": seed},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
         )
         for seed in _HASH_SEEDS
     ]

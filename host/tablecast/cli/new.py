@@ -22,7 +22,10 @@ from tablecast.kit.definition import NAME
 
 def new(
     name: Annotated[
-        str, typer.Argument(help='Its name, such as duel or "Sea battle". A folder may come first.', show_default=False)
+        str,
+        typer.Argument(
+            help='Its name, such as duel or "Sea battle". A folder may come first.', show_default=False
+        ),
     ],
 ) -> None:
     """Write a small working game with a table, and a test for it."""

@@ -147,7 +147,9 @@ class _Examination(Trial):
 
     def topics(self, game: Game) -> None:
         public = returned(game.public(self.playout.players), game.public)
-        private = [topic for seat in self.playout.seats for topic in returned(game.private(seat), game.private)]
+        private = [
+            topic for seat in self.playout.seats for topic in returned(game.private(seat), game.private)
+        ]
         for topics, reserved in ((public, HOSTS_PUBLIC), (private, HOSTS_PRIVATE)):
             for topic in topics:
                 if fault := name_fault(topic, reserved):
@@ -162,7 +164,9 @@ class _Examination(Trial):
             orjson.dumps([*returned(game.rounds(seat), game.rounds)])
 
     def scores(self, game: Game) -> None:
-        if [type(score) for score in returned(game.scores(), game.scores)] != [int for _ in self.playout.seats]:
+        if [type(score) for score in returned(game.scores(), game.scores)] != [
+            int for _ in self.playout.seats
+        ]:
             raise Mistake("`scores` must give one int for each seat", game.scores)
 
     def ranked(self, game: Game) -> None:
@@ -176,7 +180,9 @@ class _Examination(Trial):
     def listed_moves_apply(self, game: Game) -> None:
         turn, before = game.turn(), self.snapshot(game)
         if turn is not None and game.timer() is None and not game.moves(turn):
-            raise self.fault("moves", f"Seat {turn} is in turn but has no move. {self.missing_return()}".strip())
+            raise self.fault(
+                "moves", f"Seat {turn} is in turn but has no move. {self.missing_return()}".strip()
+            )
         for seat in self.playout.seats:
             for move in game.moves(seat):
                 text = move.payload.decode()

@@ -5,7 +5,17 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Check = Literal[
-    "definition", "moves", "refusals", "ending", "seed", "purity", "json", "topics", "widgets", "bot", "hidden"
+    "definition",
+    "moves",
+    "refusals",
+    "ending",
+    "seed",
+    "purity",
+    "json",
+    "topics",
+    "widgets",
+    "bot",
+    "hidden",
 ]
 
 CHECKS: Mapping[Check, str] = {

@@ -194,9 +194,7 @@ def filled(move: Move, rng: Rng) -> Move:
 def key_of(move: type[Move], name: str) -> str:
     """A field's key on the wire."""
     if name not in move.model_fields:
-        raise Mistake(
-            f"{move.__name__} has no field {name!r}, only {_listed(move.model_fields) or 'none'}"
-        )
+        raise Mistake(f"{move.__name__} has no field {name!r}, only {_listed(move.model_fields) or 'none'}")
     return move.model_fields[name].alias or name
 
 

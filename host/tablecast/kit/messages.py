@@ -34,6 +34,8 @@ ErrorCode = Literal[
     "not_operator",
     "not_gone",
     "kicked",
+    "banned",
+    "no_such_player",
     "too_few_players",
     "wrong_phase",
     "not_your_turn",

@@ -64,18 +64,19 @@ def _refuse_renamed(loaded: Any, stored: Any) -> None:
     if isinstance(loaded, tuple | list) and isinstance(stored, tuple | list):
         for pair in zip(loaded, stored, strict=False):
             _refuse_renamed(*pair)
-    elif isinstance(stored, Mapping) and (isinstance(loaded, Mapping) or dataclasses.is_dataclass(loaded)):
-        values = loaded if isinstance(loaded, Mapping) else fields_of(loaded)
-        if values is not loaded:
-            new = [f.name for f in dataclasses.fields(loaded) if f.init and f.name in values.keys() - stored]
-            lost = [key for key in stored if key not in values and not _is_derived(loaded, key)]
-            if new and lost:
-                raise ValueError(
-                    f"The stored field `{lost[0]}` is gone, and `{new[0]}` is new. "
-                    "Raise `rules_version`, and rename or drop the field in `upgrade`."
-                )
-        for key in values.keys() & stored.keys():
-            _refuse_renamed(values[key], stored[key])
+    elif isinstance(loaded, Mapping) and isinstance(stored, Mapping):
+        for key, value in loaded.items():
+            _refuse_renamed(value, stored.get(key))
+    elif dataclasses.is_dataclass(loaded) and isinstance(stored, Mapping):
+        values = fields_of(loaded)
+        new = [f.name for f in dataclasses.fields(loaded) if f.init and f.name in values.keys() - stored]
+        lost = [key for key in stored if key not in values and not _is_derived(loaded, key)]
+        if new and lost:
+            raise ValueError(
+                f"The stored field `{lost[0]}` is gone, and `{new[0]}` is new. "
+                "Raise `rules_version`, and rename or drop the field in `upgrade`."
+            )
+        _refuse_renamed(values, stored)
 
 
 def _is_derived(loaded: Any, key: str) -> bool:

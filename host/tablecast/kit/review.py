@@ -76,7 +76,9 @@ def review_invented_moves(trial: Trial, game: Game, rng: Rng) -> None:
                 continue
             except Exception as error:
                 outcome = f"breaks the game: {explain(error)}"
-            message = f"{move.payload.decode()} is not listed, but {outcome} Raise IllegalMove for it in `apply`."
+            message = (
+                f"{move.payload.decode()} is not listed, but {outcome} Raise IllegalMove for it in `apply`."
+            )
             trial.tally.warn("refusals", move.command, message)
 
 

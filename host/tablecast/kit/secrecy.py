@@ -46,7 +46,7 @@ def heard_by(seat: int | None, table: Table) -> bytes:
 
 @cache
 def has_reshuffle(rules: type[Game]) -> bool:
-    """A game that was never checked may use the name for something else, such as turning over its discards."""
+    """A game that was never checked may use the name for something else, such as recycling its discards."""
     if rules.reshuffle is Game.reshuffle or "reshuffle" in hidden_methods(rules):
         return False
     return inspect.isfunction(rules.reshuffle) and len(inspect.signature(rules.reshuffle).parameters) == 3

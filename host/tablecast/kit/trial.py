@@ -13,7 +13,9 @@ from tablecast.kit.rng import Rng
 
 
 class Trial:
-    def __init__(self, rules: type[Game], seats: int, seed: int, tally: Tally, options: Message | None) -> None:
+    def __init__(
+        self, rules: type[Game], seats: int, seed: int, tally: Tally, options: Message | None
+    ) -> None:
         self.rules, self.tally = rules, tally
         self.where = f"{seats} players, seed {seed}"
         self.rng = Rng(b"%d/%d" % (seed, seats), "trial")
@@ -35,7 +37,9 @@ class Trial:
         except Fault:
             raise
         except Stuck as error:
-            raise self.fault("ending", f"{str(error).capitalize()}. {self.missing_return()}".strip()) from None
+            raise self.fault(
+                "ending", f"{str(error).capitalize()}. {self.missing_return()}".strip()
+            ) from None
         except Exception as error:
             raise Fault(check, f"{explain(error)} ({self.where}, after {self.steps} steps.)") from error
 
