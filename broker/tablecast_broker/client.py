@@ -52,7 +52,7 @@ class Client:
         self._framer = Framer(limits.max_packet_bytes)
         self._writable: bytes | None = None
         self._heard = time.monotonic()  # when the last packet came
-        # When the present step of work began, in CPU time: waiting for a busy machine is not the client's doing.
+        # When the present step of work began. In CPU time, since a busy machine is not the client's doing.
         self._began = 0.0
         self._silence = 0.0  # before the last packet that was not a PUBLISH
         self._keep_alive = 0

@@ -18,6 +18,7 @@ from tablecast_broker.session_file import Row, SessionFile
 
 SAVE_SECONDS = 0.2
 RETRY_SECONDS = 2.0
+SWEEP_SECONDS = 60.0
 
 log = logging.getLogger(__package__)
 
@@ -44,6 +45,7 @@ class PersistentSessions:
         self._absent: OrderedDict[bytes, None] = OrderedDict()  # oldest first
         self._unsaved: set[bytes] = set()
         self._saver: asyncio.Task[None] | None = None
+        self._sweeper: asyncio.TimerHandle | None = None
         self._stopping = asyncio.Event()
         self._failing = False
 
@@ -56,15 +58,17 @@ class PersistentSessions:
             if left == seconds:  # it was connected when the broker ended, or the limit is lower now
                 self._changed(key)
             self._mark_absent(key)
-            self.find(key)
+        self._sweep()
 
     async def stop(self) -> None:
         self._stopping.set()
+        if self._sweeper:
+            self._sweeper.cancel()
         if self._saver:
             await self._saver
 
     def find(self, key: bytes) -> StoredSession | None:
-        """A session expires here, when it is looked up. `max_absent_clients` bounds those that never are."""
+        """Forgets the session instead, if it has expired."""
         session = self._sessions.get(key)
         if session and session.expires is not None and session.expires <= time.monotonic():
             self.discard(key)
@@ -100,6 +104,13 @@ class PersistentSessions:
                 self._mark_absent(key)
             else:
                 del self._sessions[key]
+
+    def _sweep(self) -> None:
+        """Removes expired sessions from memory and from the file, even if nobody looks them up."""
+        for key in list(self._absent):
+            self.find(key)
+        seconds = min(SWEEP_SECONDS, max(self._limits.kept_seconds, SAVE_SECONDS))
+        self._sweeper = asyncio.get_running_loop().call_later(seconds, self._sweep)
 
     def _mark_absent(self, key: bytes) -> None:
         self._absent[key] = None

@@ -187,7 +187,7 @@ class Server:
             settings.mqtt_port,
             self.tls,
             observers,
-            took_over=lambda: settings.store is not None,
+            took_over=lambda: self.store.took_over,
         )
 
     async def _has_account(self, session_id: str) -> bool:

@@ -67,6 +67,17 @@ def test_version_5_keeps_a_session_only_with_an_expiry_above_0(rig):
     assert not visit(rig, "tv", version=5)
 
 
+def test_an_expired_session_leaves_the_file_although_nobody_asks_for_it(start, path):
+    def rows():
+        with closing(sqlite3.connect(path)) as database:
+            return database.execute("SELECT count(*) FROM kept").fetchone()[0]
+
+    rig = start(kept=path, kept_seconds=0.3)
+    with rig.wire().login(client_id="tv", **KEEP):
+        until(lambda: path.exists() and path.stat().st_size and rows() == 1, "the session to be saved")
+    until(lambda: rows() == 0, "the session to be removed")
+
+
 def test_a_session_expires_at_the_earlier_of_its_own_time_and_the_limit(start, path, monkeypatch):
     now = time.time()
     monkeypatch.setattr(

@@ -25,6 +25,7 @@ _LOGINS = {
     Admission.REGISTERED: Login.ACCEPTED,
     Admission.KNOWN: Login.ACCEPTED,
     Admission.CLOSED: Login.NOT_AUTHORIZED,
+    Admission.BANNED: Login.NOT_AUTHORIZED,
     Admission.RATE_LIMITED: Login.RATE_LIMITED,
     Admission.UNAVAILABLE: Login.UNAVAILABLE,
 }
