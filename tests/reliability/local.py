@@ -8,9 +8,11 @@ import time
 
 import orjson
 
+from tablecast.clock import Clock
 from tablecast.core.policy import Policy
 from tablecast.runtime.host import Host
 from tablecast.runtime.metrics import Metrics
+from tablecast.runtime.watchdog import Watchdog
 from tablecast.store.sqlite.store import SqliteStore
 from tests.simulation.fakes import FakeLink
 from tests.simulation.rig import GAMES
@@ -31,7 +33,8 @@ class Local:
             store,
             FakeLink(self),
             Metrics(),
-            now=lambda: date + int(1000 * (time.monotonic() - began)),
+            clock=Clock(lambda: date + int(1000 * (time.monotonic() - began))),
+            watchdog=Watchdog(None),
             entropy=lambda: self._rng.randbytes(32),
         )
 

@@ -122,8 +122,8 @@ class Tables:
             assert error["code"] in NAMED and 0 < len(error["message"]) < 1000, error
             return error["code"]
         assert reply["ok"] is True
-        for room in change.rooms.values():
-            views.render(room, self._now)
+        for room in filter(None, change.rooms.values()):
+            views.render(room, GAMES[room.game], self._now)
             stored = snapshot.dump(room)
             assert snapshot.dump(snapshot.load(stored.text, GAMES)) == stored
         return "ok"

@@ -8,6 +8,7 @@ from tablecast.core import snapshot
 from tablecast.core.model import HOUSE
 from tablecast.core.records.games import record
 from tablecast.core.records.replay import Mismatch, Record, replay
+from tablecast.core.rooms import upkeep
 from tests.simulation.promises import Broken, Promise
 
 
@@ -15,6 +16,10 @@ def attendants(room):
     """Each who attends the room, and whether it shows them as present."""
     seated = [(seat.player_id, seat.present) for seat in room.seats if seat.attending]
     return seated + [(each.player_id, each.absent_since is None) for each in room.spectators]
+
+
+def _is_away(seat):
+    return seat.kind == "human" and not seat.present
 
 
 def _seating_fault(room, rules):
@@ -42,12 +47,14 @@ class Archive:
         self._attends = {}
         self.rooms = {}  # the dormant ones too
         self.seqs = {}  # the expired ones too
+        self.restarted_at = 0
 
     def live(self):
         return [room for room in self.rooms.values() if not room.dormant]
 
     def restart(self, now):
         """A new host gives every wait its full time again, without storing that."""
+        self.restarted_at = now
         for room in self.live():
             match = room.match
             if room.status == "playing" and match.deadline:
@@ -56,7 +63,12 @@ class Archive:
                 match = replace(match, timer_ends=now + 1000 * match.position.timer().seconds)
             self.rooms[room.code] = replace(
                 room,
-                match=match,
+                match=match and replace(match, resumes_at=None, reading=()),
+                seats=tuple(
+                    replace(each, absent_since=now) if _is_away(each) else each for each in room.seats
+                ),
+                recount_at=room.recount_at and now + 1000,
+                sweep_at=upkeep.resumed(room, self._policy, now, 0).sweep_at,
                 starts_at=room.starts_at and now + round(1000 * self._policy.quick_start_seconds),
                 deserted_at=room.deserted_at and now,
             )
@@ -73,7 +85,9 @@ class Archive:
                 )  # its last changes may be in this very commit, and it never comes back
                 self._seen["expired"] += 1
             else:
-                self._admit(snapshot.load(stored.text, self._games))
+                self._admit(
+                    snapshot.load(stored.text, self._games, self._disk.spectators.get(code, {}).values())
+                )
         for player in batch.sessions:
             self._check_whereabouts(player)
         for game in batch.games.values():
@@ -119,9 +133,16 @@ class Archive:
                 "desertion": room.deserted_at and room.deserted_at + 1000 * policy.deserted_seconds,
                 "deadline": match and match.deadline,
                 "timer": match and match.timer_ends,
+                "pause": match and match.resumes_at,
+                "count of spectators": room.recount_at,
+                **{
+                    f"absence of {seat.player_id}": seat.absent_since + 1000 * policy.absent_seconds
+                    for seat in room.seats
+                    if _is_away(seat) and not seat.gone
+                },
             }
-            turn = match.position.turn() if match and not match.timer_ends else None
-            if turn is not None and room.seats[turn].kind == "bot":
+            turn = match.position.turn() if match and not (match.timer_ends or match.resumes_at) else None
+            if turn is not None and (room.seats[turn].kind == "bot" or room.seats[turn].stand_in):
                 # One second more for the rest that follows a failed commit.
                 wait = 1 + room.options.bot_seconds + policy.think_seconds
                 due["bot's move"] = max(room.changed_at, calm_since) + 1000 * wait

@@ -3,9 +3,13 @@
 from tablecast.core import snapshot
 from tests.simulation import secrecy
 from tests.simulation.archive import Archive, attendants
-from tests.simulation.ledger import Ledger
+from tests.simulation.ledger import REMEMBERED_MS, Ledger
 from tests.simulation.promises import Broken, Promise
 from tests.simulation.showing import Showing
+
+
+def _whole(room):
+    return snapshot.dump(room), [*room.spectators]
 
 
 class Audit:
@@ -57,7 +61,7 @@ class Audit:
         self._showing.compare_broker(retained, self._disk)
         self.archive.check_clocks(now, calm_since)
         for room in self.archive.live():
-            secrecy.check_reshuffled(room, now)
+            secrecy.check_reshuffled(room, world.games[room.game], now)
             for player, present in attendants(room):
                 if presence(player) not in (None, present):
                     raise Broken(Promise.TIMELY, f"{room.code} has {player} with present={present}")
@@ -65,12 +69,16 @@ class Audit:
 
     def _check_memory(self, world):
         """A change that was dropped must not linger in memory, to be stored with the next."""
-        stored = {room.code: snapshot.dump(room) for room in self.archive.live()}
-        held = {code: snapshot.dump(room) for code, room in world.rooms.items()}
+        stored = {room.code: _whole(room) for room in self.archive.live()}
+        held = {code: _whole(room) for code, room in world.rooms.items()}
         if held != stored or world.dormant != self.archive.rooms.keys() - stored.keys():
             codes = [code for code in {**stored, **held} if held.get(code) != stored.get(code)]
             raise Broken(Promise.REFUSED, f"memory and disk differ on {codes or 'the dormant rooms'}")
+        oldest = self._now() - REMEMBERED_MS  # the store drops older receipts
         for key, session in world.sessions.items():
             receipts = {receipt.id: receipt for receipt in self._disk.receipts[key]}
-            if (session, world.receipts[key]) != (self._disk.session(key), receipts):
+            held = {
+                id: each for id, each in world.receipts[key].items() if id in receipts or each.at > oldest
+            }
+            if (session, held) != (self._disk.session(key), receipts):
                 raise Broken(Promise.REFUSED, f"memory and disk differ on the session {key}")

@@ -10,7 +10,7 @@ from tablecast.core.model import Session
 from tablecast.core.policy import RECEIPTS
 from tablecast.core.records.ratings import LEADERBOARD_SIZE, Leader, rate
 from tablecast.link.interface import Link
-from tablecast.store.interface import LeaseLost, OutcomeUnknown, Store, StoredGame, Unavailable
+from tablecast.store.interface import HostStore, LeaseLost, OutcomeUnknown, StoredGame, Unavailable
 
 
 class Fate(Enum):
@@ -45,14 +45,21 @@ class Disk:
 
     def __init__(self):
         self.rooms, self.sessions, self.games = {}, {}, {}
+        self.spectators = {}  # by room, then by playerID
         self.receipts = defaultdict(lambda: deque(maxlen=RECEIPTS))
         self.log = defaultdict(list)
         self.ratings = defaultdict(dict)
 
     def write(self, batch):
+        for (code, player), row in batch.spectators.items():
+            rows = self.spectators.setdefault(code, {})
+            rows[player] = row
+            if row is None:
+                del rows[player]
         for code, snapshot in batch.rooms.items():
             if snapshot is None:
                 self.rooms.pop(code, None)
+                self.spectators.pop(code, None)
             else:
                 self.rooms[code] = snapshot
         self.sessions.update(batch.sessions)
@@ -86,7 +93,7 @@ class Disk:
         ]
 
 
-class FakeStore(Store):
+class FakeStore(HostStore):
     """One host's use of the disk. It tells the rig of each commit."""
 
     location = "the simulation"
@@ -179,11 +186,19 @@ class FakeStore(Store):
     async def leaders(self, game):
         return await self._read(lambda: self._disk.leaders(game))
 
-    def _not_the_hosts(self, *_):
-        raise NotImplementedError("Only the server around the host calls this.")
+    async def spectators(self, code):
+        def look():
+            codes = [code] if code else [each.code for each in self._disk.rooms.values() if not each.dormant]
+            return [(each, row) for each in codes for row in self._disk.spectators.get(each, {}).values()]
 
-    open = close = reserve = acquire = _not_the_hosts
-    secret_hash = add_account = reset_account = accounts = _not_the_hosts
+        return await self._read(look)
+
+    async def drop_receipts(self, before):
+        self.check()
+        for receipts in self._disk.receipts.values():
+            while receipts and receipts[0].at < before:
+                receipts.popleft()
+                self._rig.seen["receipt dropped"] += 1
 
 
 class FakeLink(Link):
@@ -195,21 +210,21 @@ class FakeLink(Link):
         self._rig = rig
         self.sees_connections = rig.embedded
         self.listener = None
-        self.cut = self.crashed = False
+        self.down = self.crashed = False
 
     async def open(self, listener, will):
         self.listener = listener
         self.resync()
 
     def resync(self):
-        self.cut = False
+        self.down = False
         self.listener.resync([topic for topic in self._rig.retained if not topic.startswith("hosts/")])
 
     def publish(self, publications):
         if self.crashed:
             return
         self._rig.published(publications)
-        if not self.cut:
+        if not self.down:
             retain(self._rig.retained, publications)
 
     async def close(self):
@@ -220,7 +235,7 @@ class FakeLink(Link):
 
     @property
     def up(self):
-        return self.listener is not None and not (self.cut or self.crashed)
+        return self.listener is not None and not (self.down or self.crashed)
 
 
 def retain(topics, publications):

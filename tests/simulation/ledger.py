@@ -15,8 +15,9 @@ from tests.simulation.promises import Broken, Promise
 # The contract's, not the host's constants.
 REMEMBERED, REMEMBERED_MS = 32, 3_600_000
 
-_HOSTS_OWN = {"presence", "woke", "resumed", "timeout", "window_closed", "abandoned"}
-_SEATING = {"joined", "watching", "kicked"}
+_HOSTS_OWN = {"presence", "woke", "resumed", "timeout", "window_closed", "abandoned", "gone", "pause_ended"}
+_READS_ONLY = {"MY_ROOMS", "SPECTATORS", "CHAT", "LOG"}
+_SEATING = {"joined", "watching", "kicked", "renamed", "left"}
 
 
 class Sent(NamedTuple):
@@ -159,6 +160,10 @@ class Ledger:
         receipts = self._receipts[session]
         if not reply["ok"]:
             self._refusal(sent, reply["error"]["code"], first if remembered else None, changes)
+        elif reply["command"] in _READS_ONLY:
+            if changes:
+                raise Broken(Promise.REFUSED, f"{sent.payload} only reads, and caused {changes}")
+            self._seen[reply["command"]] += 1
         elif sent.id is None or (receipts and receipts[0].reply == payload):
             if remembered:
                 raise Broken(Promise.ONCE, f"{session}'s {sent.payload} was carried out again")
@@ -217,5 +222,5 @@ def _is_the_hosts(event, lobby):
     room = orjson.loads(lobby)
     if room["status"] == "waiting":
         return room["startsAt"] is not None and event["type"] in ("started", "left")
-    bots = [each["playerID"] for each in room["players"] if each["kind"] == "bot"]
+    bots = [each["playerID"] for each in room["players"] if each["kind"] == "bot" or "standIn" in each]
     return event.get("playerID") in bots and event["type"] not in _SEATING

@@ -11,10 +11,12 @@ from collections import Counter
 
 import orjson
 
+from tablecast.clock import Clock
 from tablecast.core.policy import Policy
 from tablecast.games.builtin import BUILTIN
 from tablecast.runtime.host import Host
 from tablecast.runtime.metrics import Metrics
+from tablecast.runtime.watchdog import Watchdog
 from tablecast.store.interface import LeaseLost, OutcomeUnknown, Unavailable
 from tests.simulation import timeline
 from tests.simulation.audit import Audit
@@ -59,6 +61,7 @@ class Rig:
     def __init__(self, seed=0, *, embedded=True, audited=True, **policy):
         self._loop = asyncio.get_running_loop()
         self.now = self._loop.now
+        self.clock_error = 0  # how far the host's wall clock is off, in milliseconds
         self.rng, self.embedded, self.policy = random.Random(f"rig {seed}"), embedded, Policy(**policy)
         self.disk, self.weather, self.retained = Disk(), Weather(), {}
         self.seen = Counter()  # how often each thing of interest has happened
@@ -109,7 +112,8 @@ class Rig:
                 self.store,
                 self.link,
                 self._metrics,
-                now=self.now,
+                clock=Clock(lambda: self.now() + self.clock_error, self.now),
+                watchdog=Watchdog(None),  # pytest-timeout has the signal
                 entropy=lambda: self.rng.randbytes(32 - len(SEED_MARK)) + SEED_MARK,
                 thinker=thinker(self.rng),
             )
@@ -233,7 +237,7 @@ class Rig:
         while self.host is None or self.store.busy:
             await self.start(self.games)
             await self.sleep(0.010_137)
-        if self.link.cut:
+        if self.link.down:
             self.link.resync()
         await self.sleep(0.3)  # the host asks again for an unknown outcome
         calm_since = self.now()

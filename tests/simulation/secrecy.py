@@ -15,6 +15,7 @@ KEY_MARK = "sesame~"
 
 _MARKS = (SEED_MARK.hex().encode(), KEY_MARK.encode())
 _CARD = re.compile(rb'"(?:index|card)":(\d+)')
+_PLACE = re.compile(r"sessions/[^/]+")
 _FACE_UP = {"played", "expired", "riposte"}
 
 
@@ -23,19 +24,22 @@ def check_marks(publications):
     for mark in _MARKS:
         if mark in everything:
             topics = [topic for topic, payload, _ in publications if mark in payload]
-            raise Broken(Promise.PRIVATE, f"a seed or a key is on {topics}")
+            if mark != KEY_MARK.encode() or not all(map(_PLACE.fullmatch, topics)):  # see `check_topics`
+                raise Broken(Promise.PRIVATE, f"a seed or a key is on {topics}")
 
 
 def check_events(events):
     for event in events:
         face_up = event["type"] in _FACE_UP or event.get("pile") == "DISCARD"
         cards = len(_CARD.findall(orjson.dumps(event)))
-        if cards > face_up and event["type"] != "recorded":
+        if cards > face_up and event["type"] not in ("recorded", "undone"):
             raise Broken(Promise.PRIVATE, f"an event shows a card: {event}")
 
 
 def check_reply(reply, payload):
-    if reply["command"] != "RECORD" and _CARD.search(payload):
+    if reply["command"] == "LOG":
+        check_events([event for step in reply.get("log", ()) for event in step["events"]])
+    elif reply["command"] != "RECORD" and _CARD.search(payload):
         raise Broken(Promise.PRIVATE, f"a reply shows a card: {payload}")
 
 
@@ -43,6 +47,9 @@ def check_topics(room, topics):
     """Each card on a topic is face up, or in the hand of the topic's session."""
     if room.key_hash and any(room.key_hash.encode() in payload for payload in topics.values()):
         raise Broken(Promise.PRIVATE, f"{room.code} shows the hash of its key")
+    with_key = {topic for topic, payload in topics.items() if KEY_MARK.encode() in payload}
+    if with_key - {f"sessions/{room.owner}"}:
+        raise Broken(Promise.PRIVATE, f"{room.code} shows its key on {with_key}")
     if room.match is None or not room.match.position.online:
         return
     face_up, hands, last_round = _CARDS[room.game](room.match.position)
@@ -59,16 +66,16 @@ def check_topics(room, topics):
                 raise Broken(Promise.PRIVATE, f"{topic} shows the cards {sorted(hidden)}")
 
 
-def check_reshuffled(room, now):
+def check_reshuffled(room, rules, now):
     """Dealing anew all that someone cannot see changes no topic that they read, in whatever form it leaks."""
     match = room.running
     if match is None:
         return
-    shown = {topic: payload for topic, payload, _ in views.retained(views.render(room, now))}
+    shown = {topic: payload for topic, payload, _ in views.retained(views.render(room, rules, now))}
     for seat, player in [(None, None), *enumerate(match.players)]:
         position = match.position.reshuffle(seat, Rng(b"", str(now)))
         other = replace(room, match=replace(match, position=position))
-        for topic, payload, _ in views.retained(views.render(other, now)):
+        for topic, payload, _ in views.retained(views.render(other, rules, now)):
             levels = topic.split("/")
             reader = levels[1] if levels[0] == "sessions" else None
             if (reader == player or (seat is None and reader not in match.players)) and shown[

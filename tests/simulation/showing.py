@@ -2,13 +2,15 @@
 
 from functools import cache
 
+import orjson
+
 from tablecast.core.model import HOUSE
 from tablecast.core.records.ratings import leaderboard
 from tablecast.core.topics import views
 from tests.simulation import secrecy
 from tests.simulation.promises import Broken, Promise
 
-_NOT_A_ROOMS = ("games/", "hosts/")
+_NOT_A_ROOMS = ("games/", "hosts/", "rooms/_lobby/")
 
 
 class Showing:
@@ -39,6 +41,7 @@ class Showing:
     def compare(self, now, *, punctual=False):
         """A countdown may lag behind the clock while a commit is slow, but is never ahead of it."""
         self._render(now)
+        self._compared_at = now
         for topics, ends, seconds in self._countdowns.values():
             least, most = _left(ends, now), _left(ends, now - 5) if punctual else seconds
             shown = self._said.get(topics[0], b"0")
@@ -54,7 +57,25 @@ class Showing:
             if game.online
         }
         held = {topic: payload for topic, payload in retained.items() if not topic.startswith("hosts/")}
+        self._compare_lobby(orjson.loads(held.pop("rooms/_lobby/0")))
         _same(held, {**self._expected, **boards, **self._catalogue})
+
+    def _compare_lobby(self, lobby):
+        """It may be a second behind, so only the rooms that have been still for longer are compared."""
+        listed = {each["code"]: each for each in lobby["open"] + lobby["live"]}
+        for room in self._archive.live():
+            if max(room.changed_at, room.active_at, self._archive.restarted_at) > self._compared_at - 2500:
+                continue
+            has_seat = room.status == "waiting" and len(room.seats) < self._games[room.game].max_players
+            inviting = (room.running or has_seat) and any(seat.present for seat in room.humans)
+            entry = (
+                orjson.loads(self._expected[f"rooms/{room.code}"])
+                if inviting and room.code != HOUSE
+                else None
+            )
+            complete = len(listed) == lobby["waiting"] + lobby["playing"]
+            if listed.get(room.code, None if complete else entry) != entry:
+                raise Broken(Promise.SHOWN, f"the lobby has {listed.get(room.code)} for {entry}")
 
     def _render(self, now):
         for code in self._stale:
@@ -65,7 +86,10 @@ class Showing:
             room = self._archive.rooms.get(code)
             if room is None or room.dormant:
                 continue
-            topics = {topic: payload for topic, payload, _ in views.retained(views.render(room, now))}
+            topics = {
+                topic: payload
+                for topic, payload, _ in views.retained(views.render(room, self._games[room.game], now))
+            }
             secrecy.check_topics(room, topics)
             self._by_room[code] = topics
             self._expected.update(topics)

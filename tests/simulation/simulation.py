@@ -88,7 +88,7 @@ class Director:
         self._mend_in -= 1
         if self._mend_in == 0:
             rig.weather.down = False
-            if rig.link.cut:
+            if rig.link.down:
                 rig.link.resync()
         if rng.randrange(10_000) < sum(self._happenings.values()):
             (happening,) = rng.choices([*self._happenings], self._happenings.values())
@@ -152,7 +152,7 @@ class Director:
         rig, rng = self._rig, self._rng
         if rig.embedded:
             return
-        rig.link.cut, self._mend_in = True, rng.randint(1, 20)
+        rig.link.down, self._mend_in = True, rng.randint(1, 20)
         share = rng.choice((0, 0.3, 1))
         for topic in [topic for topic in rig.retained if rng.random() < share]:
             del rig.retained[topic]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tablecast.core.change import Change
 from tablecast.core.rooms import play, seating, upkeep
-from tablecast.core.topics import views
+from tablecast.core.topics import lobby, views
 from tablecast.core.world import World
 from tablecast.games.punto.rules import Punto
 from tablecast.games.resnappt.rules import ReSnappt
@@ -101,14 +101,14 @@ def a_draw_tells_its_card(tell, table, event, *seat, **facts):
     tell(table, event, *seat, **({"card": {"index": 0}} if event == "drew" else {}) | facts)
 
 
-@instead_of(views, "_lobby", Promise.PRIVATE)
-def the_seed_is_public(lobby, room):
-    return lobby(room) | {"seed": room.match and room.match.seed}
+@instead_of(lobby, "entry", Promise.PRIVATE)
+def the_seed_is_public(entry, room, rules):
+    return entry(room, rules) | {"seed": room.match and room.match.seed}
 
 
-@instead_of(views, "_lobby", Promise.PRIVATE)
-def the_hash_of_the_key_is_public(lobby, room):
-    return lobby(room) | {"locked": room.key_hash}
+@instead_of(lobby, "entry", Promise.PRIVATE)
+def the_hash_of_the_key_is_public(entry, room, rules):
+    return entry(room, rules) | {"locked": room.key_hash}
 
 
 @instead_of(views.Update, "publications", Promise.SHOWN)

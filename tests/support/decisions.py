@@ -15,6 +15,7 @@ from tablecast.kit.messages import Refusal
 from tablecast.registry import load_games
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.retained import RetainedState
+from tablecast.runtime.watchdog import Watchdog
 from tests.simulation.fakes import Disk
 
 
@@ -30,6 +31,7 @@ class Hall:
             self,
             lambda: self.now,
             lambda: hashlib.sha256(b"%d" % next(numbers)).digest(),
+            Watchdog(None),
         )
         self._apply(house.open_table)
 

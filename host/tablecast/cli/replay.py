@@ -10,7 +10,7 @@ from typing import Annotated
 import orjson
 import typer
 
-from tablecast.core.records.replay import Mismatch, Record, replay
+from tablecast.core.records.replay import Mismatch, Record, compares_events, replay
 from tablecast.errors import UserError
 from tablecast.kit.messages import Refusal
 from tablecast.registry import load_games
@@ -31,7 +31,7 @@ def replay_record(
     if rules is None:
         raise UserError(f'The game "{record.game}" is not installed. Give its file with --game.')
     versions = ""
-    if record.rules_version != rules.rules_version:
+    if not compares_events(record, rules):
         versions = (
             f" It was played under rules version {record.rules_version}, and this is {rules.rules_version}."
         )

@@ -1,6 +1,9 @@
-"""What the host remembers. Every value is immutable, and times are Unix milliseconds.
+"""What the host remembers. Every value is immutable, so a rollback only puts the old one back.
 
-These fields are the stored format: a change to them needs a step in `snapshot.py`.
+These fields and their defaults are the stored format: a change to them needs a step in `snapshot.py`.
+
+Times are milliseconds. A time that something waits for is by the host's steady clock, and a time at which
+something happened (`started_at`, `finished_at`, `changed_at`, `at`) is by the wall clock: see `clock.py`.
 """
 
 from collections.abc import Sequence
@@ -9,19 +12,19 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from tablecast.kit.game import Game
-from tablecast.kit.messages import Message
+from tablecast.core.audience import NOBODY, Audience, Spectator
+from tablecast.kit.game import Event, Game
+from tablecast.kit.messages import Message, Options
 
 HOUSE = "HOUSE"
 
 Kind = Literal["human", "bot", "guest"]
 Level = Literal["easy", "hard"]
 Status = Literal["waiting", "playing", "finished", "abandoned"]
-Event = dict[str, Any]
 
 
 def kind_of(player_id: str) -> str:
-    """What made the id. Only the host's have a dot."""
+    """What the id was made for. Only the ids of bots and guests have a dot."""
     kind, dot, _ = player_id.partition(".")
     return kind if dot else "human"
 
@@ -34,6 +37,7 @@ class Session(NamedTuple):
     id: str
     name: str
     room: str | None = None  # where it went last; a kick or an expiry does not reset this
+    ban: str | None = None  # why an operator banned it, which may be empty
 
 
 class Receipt(NamedTuple):
@@ -47,7 +51,7 @@ class Receipt(NamedTuple):
     at: int
 
 
-class Seat(Struct, frozen=True):
+class Seat(Struct, frozen=True, omit_defaults=True):
     player_id: str
     name: str
     kind: Kind = "human"
@@ -55,26 +59,31 @@ class Seat(Struct, frozen=True):
     present: bool = True
     attending: bool = True  # its session is in this room, and gets this room's private topics
     level: Level | None = None
+    absent_since: int | None = None
+    gone: bool = False  # absent for longer than `absent_seconds`
+    stand_in: bool = False  # a bot plays for its human until they return
+    booked: bool = False  # for the house table's next game
 
     @property
     def left(self) -> bool:
-        """Whether a bot or a guest stands in for the human who sat here."""
+        """Whether its human gave it up, so that it is now a bot's or a guest's."""
         return self.kind != kind_of(self.player_id)
 
 
-class Spectator(Struct, frozen=True):
-    player_id: str
-    name: str
-    absent_since: int | None = None
-    queued: bool = False  # for the house table's next game
+class Undoable(Struct, frozen=True):
+    """The step that UNDO would take back."""
+
+    step: int
+    player_id: str | None
+    shown: str  # the `undo` topic, as JSON
 
 
-class Match(Struct, frozen=True):
+class Match(Struct, frozen=True, omit_defaults=True):
     """One game in a room. It has its own list of players, because it outlasts the seats."""
 
     game_id: str
     seed: str
-    rules_version: int
+    rules_version: int  # the one that it began under
     position: Game
     players: tuple[str, ...]
     names: tuple[str, ...]
@@ -85,15 +94,34 @@ class Match(Struct, frozen=True):
     step_seq: int = 0  # the room's `seq` at the last step
     deadline: int | None = None
     timer_ends: int | None = None
-    timeouts: tuple[int, ...] = ()  # how many times running each seat has timed out
+    timeouts: tuple[int, ...] = ()  # how many times in a row each seat has timed out
     idle_since: tuple[int, ...] = ()  # the `seq` since which each seat has had no move; 0 while it has one
+    offers: tuple[int, ...] = ()  # the `seq` since which each seat's moves have stood; empty if all are new
+    resumes_at: int | None = None  # the end of a pause for reading a round's result
+    reading: tuple[str, ...] = ()  # whom that pause waits for
+    undoable: Undoable | None = None
+    fault: bool = False  # the game raised an exception on the host's last attempt at a step
+    # What decides the rating
+    unmoved: tuple[str, ...] = ()  # humans who have made no move of their own
+    relieved: tuple[str, ...] = ()  # humans who had a stand-in where turns have no limit
+    kicks: tuple[tuple[str, str], ...] = ()  # who kicked whom out of a seat
+    marks: tuple[dict[str, Any], ...] = ()  # once finished: more keys for each seat's row of the summary
 
-    @property
-    def commitment(self) -> str:
-        return sha256(bytes.fromhex(self.seed)).hexdigest()
+    def offer(self, seat: int) -> int:
+        return self.offers[seat] if self.offers else self.step_seq
 
 
-class Room(Struct, frozen=True):
+class ChatLine(Struct, frozen=True):
+    player_id: str
+    name: str
+    at: int
+    payload: bytes
+    # Who was there to read it
+    seats: tuple[Seat, ...]
+    spectators: Audience
+
+
+class Room(Struct, frozen=True, omit_defaults=True):
     code: str
     game: str
     name: str
@@ -102,19 +130,28 @@ class Room(Struct, frozen=True):
     quick: bool = False
     creator: str | None = None
     owner: str | None = None
+    away_owner: str | None = None  # went to another room between games, and may take this one back
     key_hash: str | None = None
+    key: str | None = None  # for the owner to read; format 1 kept only the hash
     status: Status = "waiting"
     seats: tuple[Seat, ...] = ()  # while a game runs, in step with `match.players`
-    spectators: tuple[Spectator, ...] = ()
     banned: tuple[str, ...] = ()
     ids_made: int = 0
     starts_at: int | None = None
     deserted_at: int | None = None
+    recount_at: int | None = None  # in a crowd, `spectators_shown` is published until then
+    spectators_shown: int = 0
+    sweep_at: int | None = None  # when to forget the spectators who have long been absent
     match: Match | None = None
     seq: int = 0
     changed_at: int = 0
     events: Sequence[Event] = ()
+    skew: int = 0  # the wall clock less the steady clock, at the last change
     dormant: bool = False  # stored, but out of memory and off the topics
+    # Not in the snapshot
+    spectators: Audience = NOBODY
+    chat: tuple[ChatLine, ...] = ()
+    departed: tuple[tuple[str, str], ...] = ()  # the ids and names of the last few who left
 
     def seat_of(self, player_id: str) -> Seat | None:
         for seat in self.seats:
@@ -123,7 +160,7 @@ class Room(Struct, frozen=True):
         return None
 
     def spectator(self, player_id: str) -> Spectator | None:
-        return next((each for each in self.spectators if each.player_id == player_id), None)
+        return self.spectators.get(player_id)
 
     def attended_by(self, player_id: str) -> bool:
         seat = self.seat_of(player_id)
@@ -136,3 +173,12 @@ class Room(Struct, frozen=True):
     @property
     def running(self) -> Match | None:
         return self.match if self.status == "playing" else None
+
+    @property
+    def empty(self) -> bool:
+        return not (self.running or self.spectators or any(seat.attending for seat in self.seats))
+
+    @property
+    def turn_seconds(self) -> int:
+        """0 is no limit."""
+        return self.options.turn_seconds if isinstance(self.options, Options) else 0

@@ -1,18 +1,23 @@
-"""A room as stored text. Rooms are restored from this, never by replay, so a rules fix cannot break them."""
+"""A room as stored text. Rooms are restored from this and not by replay, so a rules fix cannot break them.
 
-from collections.abc import Mapping
+Format 1 had the spectators inside the room, and every field even at its default. Format 2 stores each
+spectator apart, leaves defaults out, and says which rules version wrote the position.
+"""
+
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
 import orjson
 from msgspec.structs import replace
 
+from tablecast.core.audience import NOBODY, Audience, Spectator
 from tablecast.core.model import Room
 from tablecast.kit.game import Game
 from tablecast.kit.messages import Message
 from tablecast.kit.steps import load_position
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Snapshot(NamedTuple):
@@ -27,11 +32,27 @@ class Unplayable(Exception):
 
 def dump(room: Room) -> Snapshot:
     match = room.match and replace(room.match, position=_raw(room.match.position))
-    stored = replace(room, options=room.options.plain, match=match, events=_raw(room.events))
-    return Snapshot(room.code, room.dormant, msgspec.json.encode({"format": FORMAT, "room": stored}))
+    stored = replace(
+        room,
+        options=room.options.plain,
+        match=match,
+        events=_raw(room.events),
+        spectators=NOBODY,
+        chat=(),
+        departed=(),
+    )
+    version = room.match and room.match.position.rules_version
+    text = msgspec.json.encode({"format": FORMAT, "room": stored, "position_version": version})
+    return Snapshot(room.code, room.dormant, text)
 
 
-def load(text: bytes, games: Mapping[str, type[Game]]) -> Room:
+def dump_spectators(room: Room, players: Iterable[str]) -> dict[tuple[str, str], bytes | None]:
+    """The store's rows for these players. None is for one who does not watch."""
+    spectators = ((player, room.spectator(player)) for player in players)
+    return {(room.code, player): each and msgspec.json.encode(each) for player, each in spectators}
+
+
+def load(text: bytes, games: Mapping[str, type[Game]], spectators: Iterable[bytes] = ()) -> Room:
     try:
         stored = orjson.loads(text)
         if stored["format"] > FORMAT:
@@ -41,9 +62,11 @@ def load(text: bytes, games: Mapping[str, type[Game]]) -> Room:
         if rules is None:
             raise Unplayable(f'the game "{fields["game"]}" is not loaded.')
         fields["options"] = rules.options.model_validate(fields["options"])
-        if match := fields["match"]:
-            match["position"] = load_position(rules, match["position"], match["rules_version"])
-            match["rules_version"] = rules.rules_version
+        if match := fields.get("match"):
+            version = stored.get("position_version", match["rules_version"])
+            match["position"] = load_position(rules, match["position"], version)
+        watching = [*fields.get("spectators", ()), *map(orjson.loads, spectators)]
+        fields["spectators"] = Audience.of(msgspec.convert(watching, list[Spectator]))
         return msgspec.convert(fields, Room, strict=False)
     except Unplayable:
         raise
@@ -56,13 +79,13 @@ def set_aside(snapshot: Snapshot) -> Snapshot:
     try:
         stored = orjson.loads(snapshot.text)
         room = stored["room"]
-        for seat in room["seats"]:
-            if seat["kind"] == "human":
+        for seat in room.get("seats", ()):
+            if seat.get("kind", "human") == "human":
                 seat.update(attending=False, present=False)
         room.update(dormant=True, spectators=[])
-        if room["status"] == "waiting":
+        if room.get("status", "waiting") == "waiting":
             room.update(seats=[], owner=None, starts_at=None)
-    except (ValueError, LookupError, TypeError):  # damaged: keep its bytes for whoever can mend it
+    except (ValueError, LookupError, TypeError, AttributeError):  # damaged: keep it for whoever can mend it
         return snapshot._replace(dormant=True)
     return Snapshot(snapshot.code, True, orjson.dumps(stored))
 

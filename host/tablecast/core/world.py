@@ -9,16 +9,17 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from tablecast.core.model import Receipt, Room, Session
+from tablecast.core.model import Receipt, Room, Session, kind_of
 from tablecast.core.policy import RECEIPT_MS, RECEIPTS, Policy
 from tablecast.kit.game import Game
+from tablecast.kit.traits import traits
 
 
 class Replaced(Struct, frozen=True):
     """The values that a change replaced."""
 
     rooms: list[tuple[str, Room | None, bool]]  # code, room, whether it was dormant
-    session: Session | None
+    sessions: list[Session]
     receipt: Receipt | None  # the one that it added
     pushed_out: Sequence[Receipt]
 
@@ -34,7 +35,19 @@ class World:
     receipts: dict[str, dict[bytes, Receipt]] = field(default_factory=dict)  # by id, oldest first
     present: set[str] = field(default_factory=set)
     quick_waiting: dict[str, set[str]] = field(default_factory=dict)  # codes by game
-    open_rooms: dict[str, set[str]] = field(default_factory=dict)  # codes by creator
+    created: dict[str, set[str]] = field(default_factory=dict)  # codes by creator
+    seated: dict[str, set[str]] = field(default_factory=dict)  # codes by playerID: see `rooms_of`
+    sheets: dict[str, str] = field(default_factory=dict)  # codes by gameID, of games that take corrections
+    clock_set_at: int | None = None  # by the wall clock, just after its last step
+
+    def rooms_of(self, player_id: str) -> list[str]:
+        """The codes of the rooms in memory in which the human has a seat, or is the owner who went away."""
+        return sorted(self.seated.get(player_id, ()))
+
+    def receipts_expired_by(self, now: int) -> int:
+        """Receipts up to this time no longer count. None expires in the hour after a step of the clock."""
+        just_set = self.clock_set_at is not None and now - self.clock_set_at < RECEIPT_MS
+        return 0 if just_set else now - RECEIPT_MS
 
     def can_wake(self, code: str) -> bool:
         return code in self.dormant and code not in self.unplayable
@@ -46,7 +59,7 @@ class World:
     def receipt(self, session_id: str, command_id: bytes | None, now: int) -> Receipt | None:
         receipts = self.receipts.get(session_id)
         receipt = receipts.get(command_id) if receipts and command_id else None
-        return receipt if receipt and now - receipt.at < RECEIPT_MS else None
+        return receipt if receipt and receipt.at > self.receipts_expired_by(now) else None
 
     def remember(self, session: Session, receipts: Iterable[Receipt]) -> None:
         self.sessions[session.id] = session
@@ -55,24 +68,22 @@ class World:
             self._add_receipt(receipt)
 
     def apply(
-        self, rooms: Mapping[str, Room | None], session: Session | None, receipt: Receipt | None
+        self, rooms: Mapping[str, Room | None], sessions: Iterable[Session], receipt: Receipt | None
     ) -> Replaced:
-        undo = Replaced(
-            [], session and self.sessions[session.id], receipt, self._add_receipt(receipt) if receipt else ()
-        )
+        undo = Replaced([], [], receipt, self._add_receipt(receipt) if receipt else ())
         for code, room in rooms.items():
             undo.rooms.append((code, self.rooms.get(code), code in self.dormant))
             dormant = room is not None and room.dormant
             self.put(code, None if dormant else room, dormant=dormant)
-        if session:
+        for session in sessions:
+            undo.sessions.append(self.sessions[session.id])
             self.sessions[session.id] = session
         return undo
 
     def revert(self, undo: Replaced) -> None:
         for code, room, dormant in undo.rooms:
             self.put(code, room, dormant=dormant)
-        if undo.session and undo.session.id in self.sessions:
-            self.sessions[undo.session.id] = undo.session
+        self.sessions |= {each.id: each for each in undo.sessions if each.id in self.sessions}
         if undo.receipt and (session := self.sessions.get(undo.receipt.session)):
             kept = [each for each in self.receipts[session.id].values() if each is not undo.receipt]
             self.remember(session, [*undo.pushed_out, *kept])
@@ -97,7 +108,12 @@ class World:
             self.rooms.pop(code, None)
         else:
             self.rooms[code] = room
-        if old is not None and room is not None and old.status == room.status:
+        if (
+            old
+            and room
+            and old.seats is room.seats
+            and (old.status, old.away_owner) == (room.status, room.away_owner)
+        ):
             return
         (self.dormant.add if dormant else self.dormant.discard)(code)
         if old is not None:
@@ -108,8 +124,16 @@ class World:
     def _index(self, room: Room, listed: bool) -> None:
         if room.quick and room.status == "waiting":
             _mark(self.quick_waiting, room.game, room.code, listed)
-        if room.creator is not None and room.status in ("waiting", "playing"):
-            _mark(self.open_rooms, room.creator, room.code, listed)
+        if room.creator is not None:
+            _mark(self.created, room.creator, room.code, listed)
+        for player in {*(seat.player_id for seat in room.seats), room.away_owner}:
+            if player is not None and kind_of(player) == "human":
+                _mark(self.seated, player, room.code, listed)
+        if room.match and room.status != "waiting" and traits(self.games[room.game]).corrections:
+            if listed:
+                self.sheets[room.match.game_id] = room.code
+            else:
+                del self.sheets[room.match.game_id]
 
 
 def _mark(index: dict[str, set[str]], key: str, code: str, listed: bool) -> None:

@@ -14,6 +14,8 @@ from msgspec.structs import replace
 from tablecast.core.commands.decide import decide, earlier_reply, next_load
 from tablecast.core.commands.envelope import Command
 from tablecast.core.commands.loads import StoredSession
+from tablecast.core.commands.messages import Say
+from tablecast.core.effects import Ban
 from tablecast.core.rooms import upkeep
 from tablecast.core.throttle import Throttle
 from tablecast.core.topics import names
@@ -51,11 +53,8 @@ class Dispatcher:
         self._engine, self._world, self._commits, self._metrics = engine, engine.world, commits, metrics
         self.queues = SessionQueues(loader)
         policy = engine.world.policy
-        self._throttle = Throttle(policy.command_rate, policy.command_burst)
-        self._too_fast = Refusal(
-            "rate_limited",
-            f"The limit is {policy.command_rate:g} commands a second, in bursts of {policy.command_burst}.",
-        )
+        self._commands = Throttle(policy.command_rate, policy.command_burst)
+        self._chat = Throttle(policy.chat_rate, policy.chat_burst)
 
     def handle(self, request: Request) -> None:
         """Runs again from the top after each load, since the world may have changed meanwhile."""
@@ -72,15 +71,21 @@ class Dispatcher:
                 raise request.failure
             # 3. Decide. This changes nothing yet.
             change = self._engine.begin(request.loaded)
-            reply = names.reply(session, decide(change, session, command))
+            with self._engine.watchdog:
+                reply = names.reply(session, decide(change, session, command))
             # 4. Apply the change to the world, so that the next command sees it.
             outcome = self._engine.apply(change)
         except Exception as error:
             outcome, reply = Outcome(), self._refusal(request, error)
+            if isinstance(error, Refusal) and error.code == "banned":  # a crash kept the ban from the broker
+                outcome.effects = [Ban(session, True)]
         # 5. Queue for the commit. A refusal waits too, as it may rest on a change that is not yet stored.
         outcome.publications.append(reply)
         outcome.instead, outcome.received = partial(self._reply_after_rollback, request), request.received
         self._commits.submit(outcome)
+        for load in request.loaded:  # an operator's command loads other sessions, which may be absent
+            if isinstance(load, StoredSession) and load.id != session:
+                self.update_presence(PresenceUpdate(load.id))
 
     def update_presence(self, update: PresenceUpdate) -> None:
         session = update.session
@@ -110,25 +115,36 @@ class Dispatcher:
         self._metrics.received()
         backlog, queued = self._commits.backlog, self.queues.length(session)
         overloaded = backlog >= MAX_BACKLOG or queued >= MAX_QUEUE
-        if not overloaded and self._throttle.allows(session, request.received):
+        limit = UNAVAILABLE if overloaded else self._rate_limit(request)
+        if limit is None:
             return True
-        fault = command.fault or (UNAVAILABLE if overloaded else self._too_fast)
+        fault = command.fault or limit
         request.command = replace(command, fault=fault)
         if not overloaded and backlog < MAX_BACKLOG // 20:  # a flood must not crowd others out
             return True
         maybe_accepted = command.id is not None and (
             queued
             or session not in self._world.sessions
-            or self._world.receipt(session, command.id, self._engine.now())
+            or self._world.receipt(session, command.id, self._engine.clock.wall())
         )
         if not maybe_accepted:
             self._commits.publish_now([self._refusal(request, fault)])
         return False
 
+    def _rate_limit(self, request: Request) -> Refusal | None:
+        policy = self._world.policy
+        if not self._commands.allows(request.session, request.received):
+            limit = f"{policy.command_rate:g} commands a second, in bursts of {policy.command_burst}"
+        elif request.command.name == Say.command and not self._chat.allows(request.session, request.received):
+            limit = f"{policy.chat_burst} lines of chat at once, and then {policy.chat_rate:g} a second"
+        else:
+            return None
+        return Refusal("rate_limited", f"The limit is {limit}.")
+
     def _reply_after_rollback(self, request: Request) -> list[Publication]:
         session, command = request.session, request.command
         with contextlib.suppress(Refusal):
-            if reply := earlier_reply(self._world, session, command, self._engine.now()):
+            if reply := earlier_reply(self._world, session, command, self._engine.clock.wall()):
                 return [names.reply(session, reply)]
         return [self._refusal(request, command.fault or UNAVAILABLE)]
 

@@ -8,15 +8,20 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from tablecast.clock import Clock
 from tablecast.core import snapshot
 from tablecast.core.change import Change, Entropy
 from tablecast.core.model import Room
+from tablecast.core.rooms import upkeep
 from tablecast.core.world import Replaced, World
 from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit, Outcome
 from tablecast.runtime.retained import RetainedState, Shown
+from tablecast.runtime.watchdog import Overrun, Watchdog
 from tablecast.store.interface import Batch
 
-FAULT_SECONDS = 10.0  # how long a room is left alone after its game raised an exception
+# How long a room is left alone after its game has raised an exception, or has held up every other room.
+FAULT_SECONDS = 10.0
+OVERRUN_SECONDS = 600.0
 
 log = logging.getLogger(__name__)
 
@@ -29,44 +34,55 @@ class Engine:
         world: World,
         retained: RetainedState,
         commits: GroupCommit,
-        now: Callable[[], int],
+        clock: Clock,
         entropy: Entropy,
+        watchdog: Watchdog,
     ) -> None:
-        self.world, self.now = world, now
+        self.world, self.clock, self.watchdog = world, clock, watchdog
         self.watchers: list[Watcher] = []
         self._retained, self._commits, self._entropy = retained, commits, entropy
 
     def begin(self, loaded: Mapping[Any, Any] | None = None) -> Change:
-        return Change(self.world, self.now(), self._entropy, loaded or {})
+        return Change(self.world, self.clock.steady(), self._entropy, loaded or {}, self.clock.skew)
 
     def restore(self, room: Room) -> None:
         """Takes in a room that is already stored."""
-        self._retained.restore(room, self.now())
+        with self.watchdog:
+            self._retained.restore(room, self.clock.steady())
         self.world.put(room.code, room)
 
     def apply(self, change: Change) -> Outcome:
         """The caller must submit the outcome before it applies another change."""
         writes = writes_of(change)
-        publications, shown = self._retained.show(change.rooms, change.now, change.greeted)
-        replaced = self.world.apply(change.rooms, change.session, change.receipt)
+        with self.watchdog:
+            publications, shown = self._retained.show(change)
+        replaced = self.world.apply(change.rooms, writes.sessions.values(), change.receipt)
         self._tell_watchers(shown, 0)
-        return Outcome(writes, publications + change.messages, partial(self._roll_back, replaced, shown))
+        rollback = partial(self._roll_back, replaced, shown)
+        return Outcome(writes, publications + change.messages, rollback, effects=change.effects)
 
-    def attempt(self, room: Room, decision: Callable[[Change], None]) -> bool:
-        """Carries out one of the host's own decisions. A fault in the game harms only this room."""
+    def attempt(self, room: Room, decision: Callable[[Change], None]) -> float:
+        """Carries out one of the host's own decisions. Returns 0, or after a fault how long to leave the room."""
         change = self.begin()
         try:
-            decision(change)
+            with self.watchdog:
+                decision(change)
             if change.rooms:
                 self._commits.submit(self.apply(change))
-        except Exception:
+        except Exception as error:
             log.exception("A game failed", extra={"room": room.code, "game": room.game})
-            return False
-        return True
+            return OVERRUN_SECONDS if isinstance(error, Overrun) else FAULT_SECONDS
+        return 0
+
+    def report_fault(self, code: str) -> None:
+        room = self.world.rooms[code]
+        self.attempt(room, lambda change: upkeep.report_fault(change, room))
 
     def count_down(self, room: Room) -> None:
         """Publishes what the passing of time alone has changed. Nothing is stored."""
-        publications, shown = self._retained.show({room.code: room}, self.now())
+        change = self.begin()
+        change.keep(room)
+        publications, shown = self._retained.show(change)
         if publications:
             self._commits.submit(Outcome(None, publications, partial(self._retained.roll_back, shown)))
 
@@ -82,11 +98,17 @@ class Engine:
 
 
 def writes_of(change: Change) -> Batch:
+    spectators = {}
+    for code, players in change.spectators.items():
+        if room := change.rooms[code]:
+            spectators |= snapshot.dump_spectators(room, players)
     return Batch(
         rooms={code: snapshot.dump(room) if room else None for code, room in change.rooms.items()},
-        sessions={change.session.id: change.session} if change.session else {},
+        spectators=spectators,
+        sessions=change.sessions | ({change.session.id: change.session} if change.session else {}),
         receipts=[change.receipt] if change.receipt else [],
         games={game.game_id: game for game in change.games},
         log=change.log,
         results=change.results,
+        **change.writes,
     )

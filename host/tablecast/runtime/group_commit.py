@@ -11,10 +11,11 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 
 from msgspec import Struct
 
+from tablecast.core.effects import Effect
 from tablecast.core.topics.names import Publication
 from tablecast.link.interface import Link
 from tablecast.runtime.metrics import Metrics
-from tablecast.store.interface import Batch, OutcomeUnknown, Store, Unavailable
+from tablecast.store.interface import Batch, HostStore, OutcomeUnknown, Unavailable
 
 RETRY_SECONDS = 1.0
 _CROWD = 8  # outcomes in a commit, after which more commands are probably waiting
@@ -32,6 +33,7 @@ class Outcome(Struct):
     rollback: Callable[[], None] | None = None  # takes the change out of memory, if the commit fails
     instead: Callable[[], Sequence[Publication]] | None = None  # what to publish then, after every rollback
     received: float | None = None  # when its command came, by the event loop's clock
+    effects: Sequence[Effect] = ()  # once it is published
 
 
 # Gets each batch once it is stored. What it returns is published ahead of the batch's outcomes.
@@ -39,8 +41,16 @@ AfterCommit = Callable[[Batch], Awaitable[Sequence[Publication]]]
 
 
 class GroupCommit:
-    def __init__(self, store: Store, link: Link, after_commit: AfterCommit, metrics: Metrics) -> None:
+    def __init__(
+        self,
+        store: HostStore,
+        link: Link,
+        after_commit: AfterCommit,
+        carry_out: Callable[[Effect], None],
+        metrics: Metrics,
+    ) -> None:
         self._store, self._link, self._after_commit, self._metrics = store, link, after_commit, metrics
+        self._carry_out = carry_out
         self.healthy = True
         self.rollbacks = 0
         self._outcomes: list[Outcome] = []
@@ -162,6 +172,9 @@ class GroupCommit:
         for outcome in outcomes:
             publications += outcome.publications
         self.publish_now(publications)
+        for outcome in outcomes:
+            for effect in outcome.effects:
+                self._carry_out(effect)
         self._metrics.answered([each.received for each in outcomes if each.received is not None])
 
     def _roll_back(self, outcomes: Sequence[Outcome]) -> None:

@@ -7,34 +7,40 @@ Everything runs on one event loop, without locks. The link calls `command`, `con
 import asyncio
 import contextlib
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 
 import orjson
 
-from tablecast import clock
 from tablecast.accounts import SESSION_ID
+from tablecast.clock import Clock
 from tablecast.core.change import Entropy
 from tablecast.core.commands.envelope import Command
 from tablecast.core.commands.messages import Away
+from tablecast.core.effects import Ban, Cut, Effect, Notice
 from tablecast.core.policy import PROTOCOL, Policy
+from tablecast.core.rooms import upkeep
 from tablecast.core.topics import names
 from tablecast.core.topics.names import Publication
 from tablecast.core.world import World
 from tablecast.kit.game import Game
 from tablecast.link.interface import Link
-from tablecast.runtime.bots import Bots, Thinker, ThreadThinker
+from tablecast.runtime.bots import Bots
 from tablecast.runtime.dispatcher import Dispatcher, PresenceUpdate, Request
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.group_commit import GroupCommit, Outcome
+from tablecast.runtime.housekeeping import Housekeeping
 from tablecast.runtime.inbox import Inbox
 from tablecast.runtime.leaderboards import Leaderboards
 from tablecast.runtime.loader import Loader
 from tablecast.runtime.metrics import Metrics
 from tablecast.runtime.presence import Presence
 from tablecast.runtime.retained import RetainedState
+from tablecast.runtime.thinking import ProcessThinker, Thinker
 from tablecast.runtime.timers import Timers
-from tablecast.store.interface import LeaseLost, Store
+from tablecast.runtime.watchdog import Watchdog
+from tablecast.store.interface import HostStore, LeaseLost
+from tablecast.tasks import cancel_and_wait
 
 VERSION = version("tablecast")
 
@@ -42,40 +48,49 @@ _DRAIN_SECONDS = 5
 
 
 class Host:
-    """The store must be acquired. Time, entropy and thinking are arguments, for a simulation to fix."""
+    """The store must be acquired. A simulation gives its own clock, entropy, thinker and watchdog."""
 
     def __init__(
         self,
         name: str,
         games: Mapping[str, type[Game]],
         policy: Policy,
-        store: Store,
+        store: HostStore,
         link: Link,
         metrics: Metrics,
         *,
-        now: Callable[[], int] = clock.now,
+        clock: Clock | None = None,
         entropy: Entropy = lambda: secrets.token_bytes(32),
         thinker: Thinker | None = None,
+        watchdog: Watchdog | None = None,
     ) -> None:
         self._name, self._link, self._metrics = name, link, metrics
-        self.world = World(games, policy)
+        self.world = world = World(games, policy)
         self._leaderboards = Leaderboards(store)
-        self._retained = RetainedState(self.world)
-        self._commits = GroupCommit(store, link, self._leaderboards.refresh, metrics)
-        self._engine = Engine(self.world, self._retained, self._commits, now, entropy)
-        self._loader = Loader(store, self._engine, self._commits)
-        self._dispatcher = dispatcher = Dispatcher(self._engine, self._commits, self._loader, metrics)
-        self._inbox = Inbox(policy, self._take)
-        self._presence = Presence(
-            self.world,
-            link.sees_connections,
-            lambda session: dispatcher.update_presence(PresenceUpdate(session)),
+        self._retained = RetainedState(world)
+        self._commits = commits = GroupCommit(
+            store, link, self._leaderboards.refresh, self._carry_out, metrics
         )
-        self._timers = Timers(self._engine, self._commits)
-        self._bots = Bots(self._engine, thinker or ThreadThinker())
+        self._engine = engine = Engine(
+            world,
+            self._retained,
+            commits,
+            clock or Clock(),
+            entropy,
+            watchdog or Watchdog(policy.move_seconds),
+        )
+        self._loader = Loader(store, engine, commits)
+        self._dispatcher = Dispatcher(engine, commits, self._loader, metrics)
+        self._inbox = Inbox(policy, self._take)
+        self._presence = Presence(world, link.sees_connections, self._presence_changed)
+        self._timers = Timers(engine, commits)
+        self._workers = ProcessThinker()
+        self._bots = Bots(engine, thinker or self._workers)
+        self._housekeeping = Housekeeping(engine, commits, self._retained, store)
+        self._notice = Notice("", 0)
         self.started = asyncio.Event()
         self._stopping = asyncio.Event()
-        self._absentees: asyncio.Task[None] | None = None
+        self._chores: list[asyncio.Task[None]] = []
 
     @property
     def serving(self) -> bool:
@@ -90,19 +105,18 @@ class Host:
     async def run(self) -> None:
         """Serves until `stop`. Raises LeaseLost, or at the start Unavailable, OutcomeUnknown or UserError."""
         await self._loader.restore()
-        await self._leaderboards.load(name for name, game in self.world.games.items() if game.online)
+        await self._leaderboards.load(self.world.games.values())
         self._metrics.world = self.world
         commits, serve = asyncio.create_task(self._commits.run()), asyncio.create_task(self._serve())
         try:
             done, _ = await asyncio.wait([commits, serve], return_when=asyncio.FIRST_COMPLETED)
             (commits if commits in done else serve).result()
         finally:
-            commits.cancel()
-            serve.cancel()
             self._halt()
             self._inbox.stop()
-            self._dispatcher.queues.stop()
+            await cancel_and_wait(commits, serve, *self._chores, *self._dispatcher.queues.stop())
             self._metrics.world = None
+            await self._workers.close()
             await self._link.close()
 
     async def _serve(self) -> None:
@@ -113,12 +127,20 @@ class Host:
             self._timers.watch(code)
             self._bots.watch(code)
         await self._commits.flushed()
-        self._absentees = asyncio.create_task(self._presence.mark_absentees(self._engine, self._commits))
+        keeping = self._housekeeping
+        chores = (
+            self._mark_absentees(),
+            keeping.publish_lobby(),
+            keeping.drop_receipts(),
+            keeping.follow_clock(),
+        )
+        self._chores = [*map(asyncio.create_task, chores)]
         self.started.set()
         while not self._stopping.is_set():
             self._commits.publish_now([self._stats()])
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._stopping.wait(), self.world.policy.stats_seconds)
+                async with asyncio.timeout(self.world.policy.stats_seconds):
+                    await self._stopping.wait()
         self._halt()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_SECONDS):
@@ -126,11 +148,15 @@ class Host:
                 await self._commits.flushed()
         self._commits.publish_now([self._stats(), self._online(False)])
 
+    async def _mark_absentees(self) -> None:
+        await self._presence.give_up_on_awaited()
+        await self._housekeeping.for_every_room(upkeep.sync_presence)
+
     def _halt(self) -> None:
         self._stopping.set()
         self._engine.watchers = []
-        if self._absentees is not None:
-            self._absentees.cancel()
+        for task in self._chores:
+            task.cancel()
         for part in (self._timers, self._bots, self._presence):
             part.stop()
 
@@ -151,7 +177,8 @@ class Host:
     def resync(self, leftovers: Iterable[str]) -> None:
         current = [*self._retained.everything(), self._online(True)]
         topics = [topic for topic, _, _ in current]
-        stale = sorted({*leftovers}.difference(self._leaderboards.resend(), topics))
+        # Children first: after a crash, the link knows a leftover as ours only by its parent's payload.
+        stale = sorted({*leftovers}.difference(self._leaderboards.resend(), topics), reverse=True)
 
         def again() -> list[Publication]:
             self.resync([*stale, *topics])
@@ -167,13 +194,25 @@ class Host:
                 self._presence.heard(session_id, command.name == Away.command)
                 self._dispatcher.handle(Request(session_id, command=command, received=received))
 
+    def _presence_changed(self, session_id: str) -> None:
+        self._dispatcher.update_presence(PresenceUpdate(session_id))
+
+    def _carry_out(self, effect: Effect) -> None:
+        match effect:
+            case Cut(session_id):
+                self._link.cut(session_id)
+            case Ban(session_id, banned):
+                self._link.ban(session_id, banned)
+            case Notice() if effect != self._notice:
+                self._notice = effect
+                self._commits.publish_now([self._online(True)])
+
     def _online(self, online: bool) -> Publication:
-        return (
-            names.host(self._name),
-            orjson.dumps({"online": online, "version": VERSION, "protocol": PROTOCOL}),
-            True,
-        )
+        notice = {"notice": self._notice.text, "noticeAt": self._notice.at} if self._notice.text else {}
+        status = {"online": online, "version": VERSION, "protocol": PROTOCOL, **notice}
+        return names.host(self._name), orjson.dumps(status), True
 
     def _stats(self) -> Publication:
+        self._engine.clock.steady()  # so that an idle host notices a step of the clock
         stats = self._metrics.stats(self.serving, self.world.policy.stats_seconds)
         return names.stats(self._name), orjson.dumps(stats), True

@@ -8,18 +8,22 @@ from collections.abc import Iterable
 from tablecast.core.records.ratings import Leader, leaderboard
 from tablecast.core.topics import names
 from tablecast.core.topics.names import Publication
-from tablecast.store.interface import Batch, Store, Unavailable
+from tablecast.kit.game import Game
+from tablecast.kit.traits import traits
+from tablecast.store.interface import Batch, HostStore, Unavailable
 
 
 class Leaderboards:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: HostStore) -> None:
         self._store = store
         self._boards: dict[str, list[Leader]] = {}
         self._stale: set[str] = set()
         self._unsent: set[str] = set()
 
-    async def load(self, games: Iterable[str]) -> None:
-        self._boards = {game: await self._store.leaders(game) for game in games}
+    async def load(self, games: Iterable[type[Game]]) -> None:
+        self._boards = {
+            game.name: await self._store.leaders(game.name) for game in games if traits(game).rated
+        }
 
     def resend(self) -> list[str]:
         """Has the next `refresh` give every board, as it is then. Returns their topics."""
@@ -29,6 +33,8 @@ class Leaderboards:
     async def refresh(self, batch: Batch) -> list[Publication]:
         """The boards that a committed batch changed. One that cannot be read now is read the next time."""
         self._stale.update(result.game for result in batch.results)
+        if batch.club:  # a ban or an erasure
+            self._stale.update(self._boards)
         if batch.sessions:
             for game, board in self._boards.items():
                 if any(

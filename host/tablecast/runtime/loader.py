@@ -5,8 +5,11 @@ A room that cannot be opened is set aside. It stays in the store, and the other 
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import partial
+
+import orjson
 
 from tablecast.core import snapshot
 from tablecast.core.commands.loads import DormantRoom, Load, StoredSession
@@ -16,34 +19,40 @@ from tablecast.core.snapshot import Snapshot, Unplayable
 from tablecast.errors import UserError
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.group_commit import GroupCommit, Outcome
-from tablecast.store.interface import Batch, Store
+from tablecast.store.interface import Batch, HostStore
 
 log = logging.getLogger(__name__)
 
 
 class Loader:
-    def __init__(self, store: Store, engine: Engine, commits: GroupCommit) -> None:
+    def __init__(self, store: HostStore, engine: Engine, commits: GroupCommit) -> None:
         self._store, self._engine, self._world, self._commits = store, engine, engine.world, commits
         self._waking = asyncio.Lock()
 
     async def restore(self) -> None:
         """Loads every room that is not dormant, and opens the house table if this is the first start."""
-        world, batch = self._world, Batch()
+        world, clock, batch = self._world, self._engine.clock, Batch()
         world.dormant.update(await self._store.dormant_codes())
+        spectators = defaultdict(list)
+        for code, row in await self._store.spectators(None):
+            spectators[code].append(row)
 
         def resume(room: Room) -> None:
-            self._engine.restore(upkeep.resumed(room, world.policy, self._engine.now()))
+            self._engine.restore(upkeep.resumed(room, world.policy, clock.steady(), clock.skew))
+            if room.spectators and not spectators[room.code]:  # format 1 had them in the snapshot
+                batch.rooms[room.code] = snapshot.dump(room)
+                batch.spectators |= snapshot.dump_spectators(room, (it.player_id for it in room.spectators))
 
         for count, stored in enumerate(await self._store.live_rooms()):
             if count % 100 == 99:
                 await asyncio.sleep(0)  # a lease is renewed on this loop
-            if not self._open(stored, resume):
+            if not self._open(stored, spectators[stored.code], resume):
                 if stored.code == HOUSE:
                     raise UserError(
                         f"Cannot open the house table in {self._store.location}: {world.unplayable[HOUSE]}"
                     )
                 world.dormant.add(stored.code)
-                batch.rooms[stored.code] = snapshot.set_aside(stored)
+                _set_aside(stored, spectators[stored.code], batch)
         if HOUSE not in world.rooms:
             table = house.open_table(self._engine.begin())
             self._engine.restore(table)
@@ -56,7 +65,9 @@ class Loader:
         await self._commits.flushed()  # else the store could be behind the world
         match load:
             case StoredSession(session_id):
-                self._world.remember(*await self._store.session(session_id))
+                stored = await self._store.session(session_id)
+                if session_id not in self._world.sessions:  # an operator's command may have loaded it too
+                    self._world.remember(*stored)
             case DormantRoom(code):
                 async with self._waking:
                     await self._wake(code)
@@ -69,6 +80,7 @@ class Loader:
             return
         await self._commits.flushed()
         stored = await self._store.room(code)
+        spectators = [row for _, row in await self._store.spectators(code)]
         if code not in self._world.dormant:  # the change that put it to sleep was rolled back
             return
         if stored is None:
@@ -80,13 +92,13 @@ class Loader:
             upkeep.wake(change, room)
             self._commits.submit(self._engine.apply(change))
 
-        if not self._open(stored, wake):
-            writes = Batch(rooms={code: snapshot.set_aside(stored)})
+        if not self._open(stored, spectators, wake):
+            _set_aside(stored, spectators, writes := Batch())
             self._commits.submit(Outcome(writes, rollback=partial(self._world.unplayable.__delitem__, code)))
 
-    def _open(self, stored: Snapshot, use: Callable[[Room], None]) -> bool:
+    def _open(self, stored: Snapshot, spectators: Sequence[bytes], use: Callable[[Room], None]) -> bool:
         try:
-            use(snapshot.load(stored.text, self._world.games))
+            use(snapshot.load(stored.text, self._world.games, spectators))
         except Exception as error:
             reason = str(error) if isinstance(error, Unplayable) else "its game fails."
             self._world.unplayable[stored.code] = reason
@@ -96,3 +108,8 @@ class Loader:
             )
             return False
         return True
+
+
+def _set_aside(stored: Snapshot, spectators: Sequence[bytes], batch: Batch) -> None:
+    batch.rooms[stored.code] = snapshot.set_aside(stored)
+    batch.spectators |= {(stored.code, orjson.loads(row)["player_id"]): None for row in spectators}

@@ -6,14 +6,8 @@ external broker reports no connections, so there it is present from its last com
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 
-from tablecast.core.rooms import upkeep
 from tablecast.core.world import World
-from tablecast.runtime.engine import Engine
-from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit
-
-_ROOMS_AT_A_TIME = 50
 
 
 class Presence:
@@ -24,27 +18,18 @@ class Presence:
         self._awaited: set[str] = set()  # present before this host started, and not seen since
 
     def restore(self) -> None:
-        """Those who were present when the last host ended count as present until `mark_absentees`."""
+        """Those who were present when the last host ended count as present until they have had time to return."""
         for room in self._world.rooms.values():
             self._awaited.update(seat.player_id for seat in room.seats if seat.attending and seat.present)
             self._awaited.update(each.player_id for each in room.spectators if each.absent_since is None)
         self._world.present |= self._awaited
 
-    async def mark_absentees(self, engine: Engine, commits: GroupCommit) -> None:
-        """Marks those who are not back in time. A few rooms at once, so that play goes on beside it."""
+    async def give_up_on_awaited(self) -> None:
+        """Returns once those who are not back have had their time. They are then no longer present."""
         policy = self._world.policy
         await asyncio.sleep(policy.presence_seconds if self._sees_connections else policy.idle_room_seconds)
         self._world.present -= self._awaited
         self._awaited = set()
-        codes = [*self._world.rooms]
-        while codes:
-            some, rollbacks = codes[-_ROOMS_AT_A_TIME:], commits.rollbacks
-            for room in filter(None, map(self._world.rooms.get, some)):
-                engine.attempt(room, partial(upkeep.sync_presence, room=room))
-            await commits.flushed()
-            if commits.rollbacks == rollbacks:
-                del codes[-_ROOMS_AT_A_TIME:]
-            await asyncio.sleep(0 if commits.rollbacks == rollbacks else RETRY_SECONDS)
 
     def connected(self, session: str) -> None:
         if lapse := self._lapses.pop(session, None):

@@ -58,15 +58,15 @@ class SessionQueues:
         while self._tasks:
             await asyncio.wait(self._tasks)
 
-    def stop(self) -> None:
+    def stop(self) -> list[asyncio.Task[None]]:
+        """Runs no more jobs. Returns the tasks that still wait for the store, for the caller to cancel."""
         self._stopped = True
-        for task in self._tasks:
-            task.cancel()
+        return [*self._tasks]
 
     async def _work_off(self, session: str) -> None:
         queue = self._queues[session]
         try:
-            while queue:
+            while queue and not self._stopped:
                 job, run = queue[0]
                 if (load := job.awaited) is not None:
                     job.awaited = None

@@ -8,7 +8,7 @@ import asyncio
 from tablecast.core.change import Change
 from tablecast.core.policy import ms
 from tablecast.core.rooms import upkeep
-from tablecast.runtime.engine import FAULT_SECONDS, Engine
+from tablecast.runtime.engine import Engine
 from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit
 
 
@@ -20,7 +20,7 @@ class Timers:
         self._set: dict[str, tuple[int, asyncio.TimerHandle]] = {}
 
     def watch(self, code: str, rest: float = 0) -> None:
-        room, now = self._world.rooms.get(code), self._engine.now()
+        room, now = self._world.rooms.get(code), self._engine.clock.steady()
         due = upkeep.next_due(room, self._world.policy, now) if room else None
         current = self._set.get(code)
         # Most moves only put a deadline off. The early timer then finds nothing due, and is set again.
@@ -46,7 +46,7 @@ class Timers:
         room = self._world.rooms[code]
         if not self._commits.healthy:
             self._stalled.add(code)
-            self._arm(code, self._engine.now(), ms(RETRY_SECONDS))
+            self._arm(code, self._engine.clock.steady(), ms(RETRY_SECONDS))
             return
         decision = upkeep.resume if code in self._stalled else upkeep.tick
         self._stalled.discard(code)
@@ -56,4 +56,6 @@ class Timers:
             if not change.rooms:
                 self._engine.count_down(room)
 
-        self.watch(code, 0 if self._engine.attempt(room, tick) else FAULT_SECONDS)
+        if rest := self._engine.attempt(room, tick):
+            self._engine.report_fault(code)
+        self.watch(code, rest)

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from tablecast.core.change import Change
 from tablecast.core.commands.envelope import Command
 from tablecast.core.commands.loads import DormantRoom, Load, StoredSession
-from tablecast.core.commands.table import COMMANDS, HostCommand, Loaded
+from tablecast.core.commands.row import HostCommand, Loaded
+from tablecast.core.commands.table import COMMANDS
 from tablecast.core.model import Receipt, Room, Session
 from tablecast.core.rooms import play
 from tablecast.core.rooms.reconcile import reconcile
@@ -34,7 +35,7 @@ def next_load(world: World, session_id: str, command: Command, loaded: Loaded) -
         return None
     try:
         for load in row.loads(world, session, command.read(row.message), loaded):
-            if world.can_wake(load.code) if isinstance(load, DormantRoom) else load not in loaded:
+            if _is_missing(world, load, loaded):
                 return load
     except Refusal:  # `decide` meets it again, and answers with it
         pass
@@ -44,11 +45,13 @@ def next_load(world: World, session_id: str, command: Command, loaded: Loaded) -
 def decide(change: Change, session_id: str, command: Command) -> bytes:
     """Fills in `change` and returns the reply, or raises a Refusal."""
     world = change.world
-    if not _refused_unread(command) and (reply := earlier_reply(world, session_id, command, change.now)):
+    if not _refused_unread(command) and (reply := earlier_reply(world, session_id, command, change.wall)):
         return reply
     if command.fault is not None:
         raise command.fault
     session = world.sessions[session_id]
+    if session.ban is not None:
+        raise Refusal("banned", "An operator has banned you from this host.")
     room = change.room_of(session)
     if (row := _host_command(world, session, command)) is None:
         _move(change, session, room, command)
@@ -57,18 +60,19 @@ def decide(change: Change, session_id: str, command: Command) -> bytes:
             _guard(attended(change, session), command)
         row.handler(change, session, command.read(row.message))
     reconcile(change)
+    acts = row is None or not row.reads_only
 
     # The reply names the room that the session is now in, or else the one that it has just left.
     code = (change.session and change.session.room) or (room and room.code)
     place = {}
     if room := change.room(code) if code else change.room_of(change.session or session):
-        if room.active_at != change.now:
+        if acts and room.active_at != change.now:
             change.keep(replace(room, active_at=change.now))
         place = {"room": room.code, "seq": room.seq}
     reply = command.accepted({**place, **change.extras})
-    if command.id is not None:
+    if acts and command.id is not None:
         number = world.next_receipt_number(session_id)
-        change.receipt = Receipt(session_id, number, command.id, command.fingerprint(), reply, change.now)
+        change.receipt = Receipt(session_id, number, command.id, command.fingerprint(), reply, change.wall)
     return reply
 
 
@@ -78,6 +82,15 @@ def earlier_reply(world: World, session_id: str, command: Command, now: int) -> 
     if receipt is not None and receipt.fingerprint != command.fingerprint():
         raise Refusal("id_reused", "That id belongs to another command. Give each command its own.")
     return receipt and receipt.reply
+
+
+def _is_missing(world: World, load: Load, loaded: Loaded) -> bool:
+    match load:
+        case StoredSession(session_id):
+            return session_id not in world.sessions
+        case DormantRoom(code):
+            return world.can_wake(code)
+    return load not in loaded
 
 
 def _refused_unread(command: Command) -> bool:
@@ -106,7 +119,12 @@ def _move(change: Change, session: Session, room: Room | None, command: Command)
         raise Refusal("unknown_command", f"{rules.title} has no move {command.name}. Its moves are {known}.")
     match = play.open_match(change, room)
     seated(room, session)
-    play.step(change, room, match, match.players.index(session.id), command.read(kind))
+    if (
+        command.offer is not None
+        and not match.offer(match.players.index(session.id)) <= command.offer <= room.seq
+    ):
+        raise Refusal("stale", "Your moves have changed since that offer.")
+    play.own_move(change, room, match, session.id, command.read(kind))
 
 
 def _guard(room: Room, command: Command) -> None:

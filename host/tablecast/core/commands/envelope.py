@@ -30,6 +30,7 @@ class Guards(Message):
     model_config = ConfigDict(extra="ignore")
 
     seq: Annotated[int | None, Blank] = Field(None, ge=0, lt=_MAX_SEQ)
+    offer: Annotated[int | None, Blank] = Field(None, ge=0, lt=_MAX_SEQ)
     room: RoomCode | None = None
 
 
@@ -39,13 +40,18 @@ class Command(Struct, frozen=True):
     message: bytes = b"{}"  # as JSON with its keys in order
     seq: int | None = None
     room: str | None = None
+    offer: int | None = None
     fault: Refusal | None = None  # why it is unreadable; the name and id are then what could be made out
 
     def fingerprint(self) -> bytes:
-        return blake2b(orjson.dumps((self.name, self.seq, self.room)) + self.message, digest_size=8).digest()
+        """Receipts store it, so it must stay the same for a command that has no `offer`."""
+        keys = self.name, self.seq, self.room
+        head = orjson.dumps(keys if self.offer is None else (*keys, self.offer))
+        return blake2b(head + self.message, digest_size=8).digest()
 
     def read(self, kind: type[Move]) -> Move:
-        return (_read_again if len(self.message) <= _SHORT_MESSAGE else _read)(kind, self.message)
+        shared = _read_shared(kind, self.message) if len(self.message) <= _SHORT_MESSAGE else None
+        return _read(kind, self.message) if shared is None else shared
 
     def accepted(self, extras: Mapping[str, Any]) -> bytes:
         return to_json(
@@ -63,8 +69,12 @@ def _read(kind: type[Move], message: bytes) -> Move:
     return kind.read(orjson.loads(message), kind.command)
 
 
-# A game has few distinct moves, and they are immutable, so each is validated once.
-_read_again = lru_cache(maxsize=4096)(_read)
+@lru_cache(maxsize=4096)
+def _read_shared(kind: type[Move], message: bytes) -> Move | None:
+    """A game has few distinct moves, so each is validated once. None for one that the rules could alter."""
+    move = _read(kind, message)
+    flat = all(value is None or isinstance(value, str | int | float) for _, value in move)
+    return move if flat and kind.model_config.get("frozen") and not kind.__private_attributes__ else None
 
 
 def parse(payload: bytes, policy: Policy) -> Command:
@@ -88,19 +98,22 @@ def parse(payload: bytes, policy: Policy) -> Command:
             if message not in (None, "", []):
                 raise Refusal("bad_message", f'{name}: "message" should be a JSON object.')
             message = {}
-        seq, room = _guards(fields, name)
+        seq, room, offer = _guards(fields, name)
     except Refusal as refusal:
         return Command(name, command_id, fault=refusal)
-    return Command(name, command_id, to_json(message, orjson.OPT_SORT_KEYS), seq, room)
+    return Command(name, command_id, to_json(message, orjson.OPT_SORT_KEYS), seq, room, offer)
 
 
-def _guards(fields: dict[str, Any], name: str) -> tuple[int | None, str | None]:
-    seq, room = fields.get("seq"), fields.get("room")
-    plain_seq = seq is None or (type(seq) is int and 0 <= seq < _MAX_SEQ)
-    if plain_seq and (room is None or (type(room) is str and _CODE.fullmatch(room))):
-        return seq, room  # as programs send them
+def _guards(fields: dict[str, Any], name: str) -> tuple[int | None, str | None, int | None]:
+    seq, room, offer = fields.get("seq"), fields.get("room"), fields.get("offer")
+    if _plain(seq) and _plain(offer) and (room is None or (type(room) is str and _CODE.fullmatch(room))):
+        return seq, room, offer  # as programs send them
     guards = Guards.read(fields, name)
-    return guards.seq, guards.room or None
+    return guards.seq, guards.room or None, guards.offer
+
+
+def _plain(seq: object) -> bool:
+    return seq is None or (type(seq) is int and 0 <= seq < _MAX_SEQ)
 
 
 def _text(payload: bytes) -> str:

@@ -54,6 +54,7 @@ class HistoryPage(Query, frozen=True):
 
 class GameRecord(Query, frozen=True):
     game_id: str
+    step: int | None = None  # the room's; a step during the load makes it another query, so it is read again
 
     def read(self, store: _Games) -> Awaitable[StoredRecord | None]:
         return store.game(self.game_id)

@@ -1,31 +1,14 @@
 """The messages of the commands that every game shares."""
 
-import unicodedata
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from tablecast.core.labels import checked_name
 from tablecast.core.model import Level
 from tablecast.kit.messages import Blank, Lower, Move, Text, Word
 
-MAX_NAME = 40
-_DIRECTION_MARKS = (
-    "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # would reverse the text after a name
-)
-
-
-def _name(name: str) -> str:
-    if not 1 <= len(name) <= MAX_NAME:
-        raise ValueError(f"should have 1 to {MAX_NAME} characters")
-    categories = [unicodedata.category(character) for character in name]
-    if {"Cc", "Zl", "Zp"}.intersection(categories) or set(_DIRECTION_MARKS).intersection(name):
-        raise ValueError("should be one line without control characters")
-    if all(category in ("Cf", "Zs") for category in categories):
-        raise ValueError("should have a visible character")
-    return name
-
-
-Name = Annotated[Text, AfterValidator(_name)]
+Name = Annotated[Text, AfterValidator(checked_name)]
 RoomCode = Annotated[Word, AfterValidator(str.upper)]
 GameName = Annotated[Word, AfterValidator(str.lower)]
 
@@ -46,6 +29,7 @@ class Join(Move):
     game: GameName | None = None
     key: Text | None = None
     spectate: bool | None = None
+    reclaim: bool | None = None
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -65,7 +49,7 @@ class Start(Move):
 
 
 class Leave(Move):
-    pass
+    room: RoomCode | None = None
 
 
 class AddBot(Move):
@@ -86,6 +70,7 @@ class Transfer(Move):
 
 class Rename(Move):
     name: Name
+    player_id: Word | None = Field(None, alias="playerID")
 
 
 class Say(Move):
@@ -106,3 +91,67 @@ class History(Move):
 
 class Away(Move):
     pass
+
+
+class MyRooms(Move):
+    pass
+
+
+class Book(Move):
+    cancel: bool | None = None
+
+
+class Order(Move):
+    order: list[Word]
+
+
+class Lock(Move):
+    key: Text | None = None
+
+
+class Spectators(Move):
+    after: Word | None = None
+
+
+class Chat(Move):
+    pass
+
+
+class StandIn(Move):
+    player_id: Word = Field(alias="playerID")
+
+
+class Claim(Move):
+    pass
+
+
+class Abandon(Move):
+    pass
+
+
+class Log(Move):
+    after: Annotated[int | None, Blank] = Field(None, ge=0, lt=2**31)
+
+
+class Undo(Move):
+    step: Annotated[int | None, Blank] = Field(None, ge=1, lt=2**31)
+
+
+class Reopen(Move):
+    game_id: Lower[Word] = Field(alias="gameID")
+
+
+class GoHome(Move):
+    player_id: Word | None = Field(None, alias="playerID")
+
+
+class SeatPlayer(Move):
+    command = "SEAT"
+
+    player_id: Word = Field(alias="playerID")
+    row: Word | None = None
+    refuse: bool | None = None
+
+
+class RemoveGuest(Move):
+    player_id: Word = Field(alias="playerID")

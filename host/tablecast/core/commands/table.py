@@ -1,41 +1,41 @@
 """The host's commands. A new one needs a message in `messages.py`, a handler, and a row here."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from tablecast.core.commands import messages as m
+from tablecast.core.commands import personal
+from tablecast.core.commands.row import HostCommand, Loaded
+from tablecast.core.rooms import absence, chat, entering, opening, owned, rewind, scorekeeping
 
-from tablecast.core.change import Change
-from tablecast.core.commands import messages, personal
-from tablecast.core.commands.loads import Load
-from tablecast.core.model import Session
-from tablecast.core.rooms import chat, entering, opening, owned
-from tablecast.core.world import World
-from tablecast.kit.messages import Move
-
-Loaded = Mapping[Load, Any]
-
-
-class HostCommand(NamedTuple):
-    message: type[Move]
-    handler: Callable[[Change, Session, Any], None]
-    # Yields what the handler needs from the store. After each yield, that load's answer is in `Loaded`.
-    loads: Callable[[World, Session, Any, Loaded], Iterable[Load]] | None = None
-    guarded: bool = False  # the envelope's `seq` and `room` apply to it, as to a move
-
+__all__ = ["COMMANDS", "HostCommand", "Loaded"]
 
 _ROWS = (
-    HostCommand(messages.Hello, personal.hello),
-    HostCommand(messages.History, personal.history, personal.history_loads),
-    HostCommand(messages.Away, lambda *_: None),  # the runtime tracks presence
-    HostCommand(messages.Create, opening.create),
-    HostCommand(messages.Join, entering.join, entering.join_loads),
-    HostCommand(messages.Ready, entering.ready),
-    HostCommand(messages.Leave, entering.leave),
-    HostCommand(messages.Start, owned.start),
-    HostCommand(messages.AddBot, owned.add_bot),
-    HostCommand(messages.AddGuest, owned.add_guest, guarded=True),
-    HostCommand(messages.Kick, owned.kick),
-    HostCommand(messages.Transfer, owned.transfer),
-    HostCommand(messages.Rename, owned.rename),
-    HostCommand(messages.Say, chat.say),
+    HostCommand(m.Hello, personal.hello),
+    HostCommand(m.History, personal.history, personal.history_loads),
+    HostCommand(m.MyRooms, personal.my_rooms, reads_only=True),
+    HostCommand(m.Away, lambda *_: None),  # the runtime tracks presence
+    HostCommand(m.Create, opening.create),
+    HostCommand(m.Join, entering.join, entering.named_room),
+    HostCommand(m.Ready, entering.ready),
+    HostCommand(m.Book, entering.book),
+    HostCommand(m.Leave, entering.leave, entering.named_room),
+    HostCommand(m.Start, owned.start),
+    HostCommand(m.Order, owned.order),
+    HostCommand(m.AddBot, owned.add_bot),
+    HostCommand(m.AddGuest, owned.add_guest, guarded=True),
+    HostCommand(m.Kick, owned.kick),
+    HostCommand(m.Transfer, owned.transfer),
+    HostCommand(m.Rename, owned.rename),
+    HostCommand(m.Lock, owned.lock),
+    HostCommand(m.Spectators, owned.spectators, reads_only=True),
+    HostCommand(m.Say, chat.say),
+    HostCommand(m.Chat, chat.last_lines, reads_only=True),
+    HostCommand(m.StandIn, absence.stand_in),
+    HostCommand(m.Claim, absence.claim),
+    HostCommand(m.Abandon, absence.abandon),
+    HostCommand(m.Log, rewind.log, rewind.log_loads, reads_only=True),
+    HostCommand(m.Undo, rewind.undo, rewind.undo_loads, guarded=True),
+    HostCommand(m.Reopen, rewind.reopen, rewind.reopen_loads),
+    HostCommand(m.GoHome, scorekeeping.go_home),
+    HostCommand(m.SeatPlayer, scorekeeping.seat),
+    HostCommand(m.RemoveGuest, scorekeeping.remove_guest),
 )
 COMMANDS = {row.message.command: row for row in _ROWS}

@@ -1,15 +1,15 @@
 """What is kept of a game beyond its room: a line of history, and the record."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import orjson
 
-from tablecast.core.model import Event, Match, Room, kind_of
-from tablecast.kit.messages import Move
+from tablecast.core.model import Match, Room, kind_of
+from tablecast.core.records.results import summary
+from tablecast.kit.game import Event, Game, event
+from tablecast.kit.rng import commitment
+from tablecast.kit.sheets import WithBonuses
 from tablecast.kit.topics import to_json
 
 RECORD_FORMAT = 1
@@ -27,17 +27,6 @@ class LogEntry(NamedTuple):
     game_id: str
     step: int
     entry: bytes  # JSON
-
-
-def summary(match: Match) -> list[dict[str, Any]] | None:
-    if match.status != "finished":
-        return None
-    rows = zip(match.players, match.position.scores(), match.names, match.position.ranks(), strict=True)
-    ranked = sorted(rows, key=lambda row: row[3])
-    return [
-        {"playerID": player, "score": score, "name": name, "rank": rank}
-        for player, score, name, rank in ranked
-    ]
 
 
 def game_entry(room: Room, match: Match) -> GameEntry:
@@ -58,42 +47,48 @@ def game_entry(room: Room, match: Match) -> GameEntry:
         "options": room.options.plain,
         "seats": [
             {"playerID": player, "name": name, "kind": kind_of(player), "rounds": match.position.rounds(seat)}
+            | ({} if (bonuses := bonuses_of(match.position, seat)) is None else {"bonuses": bonuses})
             for seat, (player, name) in enumerate(zip(match.players, match.names, strict=True))
         ],
         "seed": match.seed,
-        "commitment": match.commitment,
+        "commitment": commitment(bytes.fromhex(match.seed)),
     }
     humans = [player for player in match.players if kind_of(player) == "human"]
     return GameEntry(match.game_id, match.status, humans, orjson.dumps(listing), orjson.dumps(header))
 
 
-def log_entry(match: Match, seat: int | None, move: Move, events: Sequence[Event], now: int) -> LogEntry:
-    player = None if seat is None else match.players[seat]
-    entry = to_json({"at": now, "playerID": player, **move.wire, "events": events})
-    return LogEntry(match.game_id, match.step, entry)
+def log_entry(
+    match: Match,
+    player: str | None,
+    wire: Mapping[str, Any],
+    events: Sequence[Event],
+    now: int,
+    **more: object,
+) -> LogEntry:
+    entry = {"at": now, "playerID": player, **wire, "events": events, "seq": match.step_seq, **more}
+    return LogEntry(match.game_id, match.step, to_json(entry))
 
 
 def record(header: bytes, log: Iterable[bytes]) -> dict[str, Any]:
     return {**orjson.loads(header), "moves": [orjson.loads(entry) for entry in log]}
 
 
-def score_sheet(header: bytes) -> bytes:
-    """CSV for a spreadsheet. Excel needs the byte-order mark to read UTF-8."""
-    game = orjson.loads(header)
-    results = {row["playerID"]: row for row in game["summary"] or ()}
-    rounds = range(1, 1 + max(len(seat["rounds"]) for seat in game["seats"]))
-    text = io.StringIO()
-    sheet = csv.writer(text)
-    sheet.writerow(["playerID", "name", *(f"round {number}" for number in rounds), "score", "rank"])
-    for seat in game["seats"]:
-        result = results.get(seat["playerID"], {})
-        points = [points for _, points in zip_longest(rounds, seat["rounds"])]
-        sheet.writerow(
-            [_cell(seat["playerID"]), _cell(seat["name"]), *points, result.get("score"), result.get("rank")]
-        )
-    return text.getvalue().encode("utf-8-sig")
+def bonuses_of(position: Game, seat: int) -> dict[str, int] | None:
+    if not isinstance(position, WithBonuses):
+        return None
+    return {str(number): points for number, points in position.bonuses(seat).items()}
 
 
-def _cell(text: str) -> str:
-    """Keeps a spreadsheet from running the text as a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+def told_to(reader: str | None, entry: bytes) -> dict[str, Any]:
+    """What one reader may know of a log entry while the game runs: its time and events, but not its move."""
+    fields = orjson.loads(entry)
+    secrets = [each["event"] for each in fields.get("secrets", ()) if reader in each["to"]]
+    events = without_mover(fields["events"]) if fields.get("secretTurn") else fields["events"]
+    return {key: fields[key] for key in ("at", "seq") if key in fields} | {"events": secrets + events}
+
+
+def without_mover(events: Sequence[Event]) -> list[Event]:
+    """The host's event for a step comes first. The game's own events are the game's to choose."""
+    if events and events[0]["type"] in ("moved", "timeout"):
+        return [event(events[0]["type"]), *events[1:]]
+    return [*events]

@@ -1,10 +1,12 @@
 """Ratings among the humans of an online game, by openskill's Plackett-Luce model."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import orjson
 from openskill.models import PlackettLuce
+
+from tablecast.core.labels import label_key, labels
 
 LEADERBOARD_SIZE = 20
 
@@ -14,11 +16,24 @@ _MODEL = PlackettLuce()
 class Result(NamedTuple):
     game: str
     ranks: Mapping[str, int]  # by playerID; lower is better
+    teams: Mapping[str, str] = {}  # by playerID, in a game that has teams
+    apart: Sequence[tuple[str, str]] = ()  # pairs who are not rated against each other
 
     @property
     def players(self) -> list[str]:
-        """Whose ratings `rate` needs."""
-        return [*self.ranks]
+        """Whose ratings change."""
+        return [player for player in self.ranks if len(self.sides(player)) > 1]
+
+    def sides(self, player: str) -> list[list[str]]:
+        """The player's own side and those that it is rated against. One who left a team stands alone."""
+        sides: dict[tuple[str, int], list[str]] = {}
+        mine = self.teams.get(player, player), self.ranks[player]
+        for other, rank in self.ranks.items():
+            side = self.teams.get(other, other), rank
+            apart = (player, other) in self.apart or (other, player) in self.apart
+            if not apart and (side == mine or side[0] != mine[0]):
+                sides.setdefault(side, []).append(other)
+        return [*sides.values()]
 
 
 class Rating(NamedTuple):
@@ -42,25 +57,30 @@ class Leader(NamedTuple):
 def rate(result: Result, known: Iterable[Rating]) -> list[Rating]:
     """The players' ratings after the game, from those that they had. A draw of all is nobody's win."""
     by_player = {rating.player_id: rating for rating in known}
-    before = [
-        by_player.get(player) or Rating(result.game, player, _MODEL.mu, _MODEL.sigma, 0, 0, 0)
-        for player in result.ranks
-    ]
-    ranks = list(result.ranks.values())
-    after = _MODEL.rate([[_MODEL.rating(old.mu, old.sigma)] for old in before], ranks=[*ranks])
-    return [
-        old._replace(
+
+    def before(player: str) -> Rating:
+        return by_player.get(player) or Rating(result.game, player, _MODEL.mu, _MODEL.sigma, 0, 0, 0)
+
+    def after(player: str) -> Rating:
+        sides, old = result.sides(player), before(player)
+        ranks = [result.ranks[side[0]] for side in sides]
+        teams = [[_MODEL.rating(before(it).mu, before(it).sigma, name=it) for it in side] for side in sides]
+        for team in teams:  # a newcomer's skill stands for each bot, so that no team seems stronger by size
+            team += [_MODEL.rating() for _ in range(max(map(len, sides)) - len(team))]
+        new = next(it for team in _MODEL.rate(teams, ranks=[*ranks]) for it in team if it.name == player)
+        return old._replace(
             mu=new.mu,
             sigma=new.sigma,
             rating=round(1000 + 40 * new.ordinal()),
             played=old.played + 1,
-            won=old.won + (rank == min(ranks) < max(ranks)),
+            won=old.won + (result.ranks[player] == min(ranks) < max(ranks)),
         )
-        for old, (new,), rank in zip(before, after, ranks, strict=True)
-    ]
+
+    return [*map(after, result.players)]
 
 
-def leaderboard(leaders: Iterable[Leader]) -> bytes:
+def leaderboard(leaders: Sequence[Leader]) -> bytes:
+    shown = labels(tuple(each.player_id for each in leaders), tuple(each.name for each in leaders))
     return orjson.dumps(
         [
             {
@@ -69,7 +89,8 @@ def leaderboard(leaders: Iterable[Leader]) -> bytes:
                 "rating": each.rating,
                 "played": each.played,
                 "won": each.won,
+                **label_key(each.name, label),
             }
-            for each in leaders
+            for each, label in zip(leaders, shown, strict=True)
         ]
     )

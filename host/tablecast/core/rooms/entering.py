@@ -1,4 +1,4 @@
-"""JOIN, READY and LEAVE.
+"""JOIN, READY, BOOK and LEAVE.
 
 What entering a room does depends on the player's `Standing` there and on their `Wish`. `_TRANSITIONS` has
 every case. A session attends one room at a time, so entering one also steps out of the last.
@@ -7,14 +7,19 @@ every case. A session attends one room at a time, so entering one also steps out
 from collections.abc import Callable, Iterator, Mapping
 from enum import Enum, auto
 
+from msgspec.structs import replace
+
+from tablecast.core.audience import Spectator
 from tablecast.core.change import Change, event
 from tablecast.core.commands.loads import DormantRoom, Load
-from tablecast.core.commands.messages import Join, Leave, Ready
-from tablecast.core.model import HOUSE, Room, Seat, Session, Spectator, key_hash
-from tablecast.core.rooms import opening, quick, seating
+from tablecast.core.commands.messages import Book, Join, Leave, Ready
+from tablecast.core.model import HOUSE, Room, Seat, Session, key_hash
+from tablecast.core.rooms import opening, owned, quick, seating, spectating, waits
 from tablecast.core.rooms.seating import attended, seated
+from tablecast.core.topics.lobby import MOST_ASKING
 from tablecast.core.world import World
 from tablecast.kit.messages import Refusal
+from tablecast.kit.sheets import SheetOptions
 
 
 class Wish(Enum):
@@ -27,11 +32,12 @@ class Standing(Enum):
     PLAYING = auto()  # holds a seat in the running game
     SEATED = auto()  # holds a seat, and no game runs
     LEFT_SEAT = auto()  # gave up a seat in this game, and may have it back
+    MUST_ASK = auto()  # the players decide who joins their running sheet
     SEAT_FREE = auto()
     NO_SEAT = auto()
 
 
-def join_loads(_: World, __: Session, message: Join, ___: object) -> Iterator[Load]:
+def named_room(_: World, __: Session, message: Join | Leave, ___: object) -> Iterator[Load]:
     if message.room:
         yield DormantRoom(message.room)
 
@@ -43,11 +49,16 @@ def join(change: Change, session: Session, message: Join) -> None:
         return
     room = seating.room_with_code(change, message.room or "")
     newcomer = not (room.attended_by(session.id) or seating.had_seat(room, session.id))
-    if newcomer and room.key_hash not in (None, key_hash(room.code, message.key or "")):
+    was_owner = room.away_owner == session.id
+    if newcomer and not was_owner and room.key_hash not in (None, key_hash(room.code, message.key or "")):
         raise Refusal(
             "wrong_key", "That is not this room's key." if message.key else "This room needs a key."
         )
-    enter(change, session, room, Wish.WATCH if message.spectate else Wish.PLAY)
+    room = enter(change, session, room, Wish.WATCH if message.spectate else Wish.PLAY)
+    if was_owner and room.seat_of(session.id):
+        room = change.edit(room, away_owner=None)
+        if message.reclaim:
+            seating.hand_over(change, room, session.id)
 
 
 def ready(change: Change, session: Session, _: Ready) -> None:
@@ -64,14 +75,48 @@ def ready(change: Change, session: Session, _: Ready) -> None:
             if room.quick:
                 return
     seat = seated(room, session)
-    if room.status == "playing":
+    if (match := room.running) is None:
+        _get_ready(change, seating.reopen(change, room), seat)
+    elif match.resumes_at is None:
         raise Refusal("wrong_phase", "The game has already begun.")
-    _get_ready(change, seating.reopen(change, room), seat)
+    elif session.id in match.reading:
+        change.edit(
+            room, event("ready", session.id), match=waits.has_read(room, match, session.id, change.now)
+        )
 
 
-def leave(change: Change, session: Session, _: Leave) -> None:
-    seating.leave(change, attended(change, session), session.id)
-    change.session = session._replace(room=None)
+def book(change: Change, session: Session, message: Book) -> None:
+    room = change.room_of(session) or change.world.rooms[HOUSE]
+    seat, booked = room.seat_of(session.id), not message.cancel
+    if room.code == HOUSE and room.running and seat is not None and seat.attending:
+        if seat.booked != booked:
+            seating.edit_seat(change, room, seat, event("booked", session.id, booked=booked), booked=booked)
+    elif room.code == HOUSE or not booked:
+        enter(change, session, room, Wish.BOOK if booked else Wish.WATCH)
+    elif session.id in room.banned:
+        raise Refusal("kicked", "You were removed from this room, and may only watch.")
+    elif room.running:
+        raise Refusal("wrong_phase", "Ask for a seat once this game has ended.")
+    else:
+        room = enter(change, session, seating.reopen(change, room), Wish.PLAY)
+        if room.seat_of(session.id) is None:
+            owned.require_free_seat(change, room)
+
+
+def leave(change: Change, session: Session, message: Leave) -> None:
+    room = seating.room_with_code(change, message.room) if message.room else attended(change, session)
+    seat, here = room.seat_of(session.id), room.attended_by(session.id)
+    if not here and opening.may_close(room, session.id):
+        change.rooms[room.code] = None
+        return
+    if here or (seat is not None and seat.kind == "human"):
+        room = seating.leave(change, room, session.id)
+    elif room.away_owner != session.id:
+        raise Refusal("not_in_room", f"You have no place in room {room.code}.")
+    if room.away_owner == session.id:
+        change.keep(replace(room, away_owner=None))
+    if here:
+        change.session = session._replace(room=None)
 
 
 def enter(change: Change, session: Session, room: Room, wish: Wish) -> Room:
@@ -87,9 +132,12 @@ def _standing(change: Change, room: Room, session: Session) -> Standing:
         return Standing.PLAYING if room.running else Standing.SEATED
     if seating.had_seat(room, session.id):
         return Standing.LEFT_SEAT
-    if seating.has_free_seat(change, room) and session.id not in room.banned:
-        return Standing.SEAT_FREE
-    return Standing.NO_SEAT
+    if session.id in room.banned:
+        return Standing.NO_SEAT
+    if room.running and isinstance(room.options, SheetOptions) and room.options.admit == "ask":
+        is_short = len(room.spectators.first_in_line(MOST_ASKING)) < MOST_ASKING
+        return Standing.MUST_ASK if is_short else Standing.NO_SEAT
+    return Standing.SEAT_FREE if seating.has_free_seat(change, room) else Standing.NO_SEAT
 
 
 def _get_ready(change: Change, room: Room, seat: Seat) -> Room:
@@ -117,7 +165,7 @@ def _watch(change: Change, room: Room, session: Session, queued: bool = False) -
     spectator = room.spectator(session.id)
     if spectator is not None and spectator.queued == queued:
         return room
-    return seating.watch(change, room, Spectator(session.id, session.name, queued=queued))
+    return spectating.watch(change, room, Spectator(session.id, session.name, queued=queued))
 
 
 def _watch_and_keep_place(change: Change, room: Room, session: Session) -> Room:
@@ -132,6 +180,7 @@ _TRANSITIONS: Mapping[Standing, Mapping[Wish, Callable[[Change, Room, Session], 
     Standing.PLAYING: {Wish.PLAY: _return_to_seat, Wish.BOOK: _return_to_seat, Wish.WATCH: _return_to_seat},
     Standing.SEATED: {Wish.PLAY: _return_to_seat, Wish.BOOK: _return_to_seat, Wish.WATCH: _stand_up},
     Standing.LEFT_SEAT: {Wish.PLAY: _return_to_seat, Wish.BOOK: _return_to_seat, Wish.WATCH: _watch},
+    Standing.MUST_ASK: {Wish.PLAY: _queue, Wish.BOOK: _queue, Wish.WATCH: _watch},
     Standing.SEAT_FREE: {Wish.PLAY: _sit, Wish.BOOK: _sit, Wish.WATCH: _watch},
     Standing.NO_SEAT: {Wish.PLAY: _watch_and_keep_place, Wish.BOOK: _queue, Wish.WATCH: _watch},
 }

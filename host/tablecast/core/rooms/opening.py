@@ -6,7 +6,7 @@ from tablecast.core.model import Room, Seat, Session, key_hash
 from tablecast.core.policy import EMPTY_ROOM_MS
 from tablecast.core.rooms import seating
 from tablecast.kit.game import Game
-from tablecast.kit.messages import Refusal
+from tablecast.kit.messages import Message, Refusal
 from tablecast.kit.rng import Rng
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # no I, L, O, 0 or 1
@@ -15,21 +15,24 @@ _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # no I, L, O, 0 or 1
 def create(change: Change, session: Session, message: Create) -> None:
     rules = game_named(change, message.game)
     options = rules.options.read(message.options or {}, "options")
-    _stay_within_limit(change, session)
-    code = new_code(change)
-    room = Room(
-        code,
-        rules.name,
-        message.name or rules.title,
-        options,
-        change.now,
-        creator=session.id,
-        owner=session.id,
-        key_hash=key_hash(code, message.key) if message.key else None,
-    )
-    room = change.edit(room, event("created", session.id))
-    seating.go_to(change, session, code)
+    _check_limit(change, session)
+    room = open_room(change, session.id, rules, message.name or rules.title, options)
+    key = message.key or None
+    room = change.edit(room, owner=session.id, key=key, key_hash=key and key_hash(room.code, key))
+    seating.go_to(change, session, room.code)
     seating.sit(change, room, Seat(session.id, session.name))
+
+
+def open_room(
+    change: Change, creator: str, rules: type[Game], name: str, options: Message, *, quick: bool = False
+) -> Room:
+    _drop_leftovers(change, creator)
+    room = Room(_new_code(change), rules.name, name, options, change.now, quick=quick, creator=creator)
+    return change.edit(room, event("created", None if quick else creator))
+
+
+def may_close(room: Room, player_id: str) -> bool:
+    return room.creator == player_id and room.status == "waiting" and room.empty and not room.quick
 
 
 def game_named(change: Change, name: str) -> type[Game]:
@@ -39,7 +42,7 @@ def game_named(change: Change, name: str) -> type[Game]:
     return games[name]
 
 
-def new_code(change: Change) -> str:
+def _new_code(change: Change) -> str:
     world = change.world
     if len(world.rooms) > world.policy.max_rooms:
         raise Refusal("server_full", f"This host has reached its limit of {world.policy.max_rooms} rooms.")
@@ -50,15 +53,30 @@ def new_code(change: Change) -> str:
             return code
 
 
-def _stay_within_limit(change: Change, session: Session) -> None:
-    """At the limit, a room that has stood empty for long expires early."""
-    world, limit = change.world, change.world.policy.max_rooms_per_session
-    mine = [world.rooms[code] for code in world.open_rooms.get(session.id, ())]
+def _created(change: Change, creator: str) -> list[Room]:
+    """The longest idle first."""
+    rooms = filter(None, map(change.room, change.world.created.get(creator, ())))
+    return sorted(rooms, key=lambda room: (room.active_at, room.code))
+
+
+def _check_limit(change: Change, session: Session) -> None:
+    """At the limit of open rooms, one that has stood empty for long expires early."""
+    limit = change.world.policy.max_rooms_per_session
+    mine = [it for it in _created(change, session.id) if it.status in ("waiting", "playing") and not it.quick]
     if len(mine) < limit:
         return
-    empty = [
-        (room.active_at, room.code) for room in mine if not (room.running or room.humans or room.spectators)
-    ]
-    if not empty or min(empty)[0] > change.now - EMPTY_ROOM_MS:
-        raise Refusal("server_full", f"You have reached the limit of {limit} open rooms for one player.")
-    change.rooms[min(empty)[1]] = None
+    idle = next((room for room in mine if room.empty and room.active_at <= change.now - EMPTY_ROOM_MS), None)
+    if idle is None:
+        raise Refusal(
+            "server_full",
+            f"You have reached the limit of {limit} open rooms for one player. Leave one of your games first.",
+        )
+    change.rooms[idle.code] = None
+
+
+def _drop_leftovers(change: Change, creator: str) -> None:
+    """Ended rooms count towards the limit too, but an empty one makes way. Its game stays in the history."""
+    mine = _created(change, creator)
+    excess = len(mine) + 1 - change.world.policy.max_rooms_per_session
+    for room in [it for it in mine if it.empty and it.status != "waiting"][: max(0, excess)]:
+        change.rooms[room.code] = None

@@ -1,20 +1,23 @@
 """Quick matches: rooms with no owner, in which strangers meet. Taking a seat there counts as READY."""
 
-from tablecast.core.change import Change, event
+from tablecast.core.change import Change
+from tablecast.core.labels import MAX_NAME
 from tablecast.core.model import HOUSE, Room, Session
 from tablecast.core.policy import ms
-from tablecast.core.rooms import opening, play, seating
+from tablecast.core.rooms import absence, opening, play, seating
 from tablecast.kit.game import Game
-from tablecast.kit.messages import Refusal
+from tablecast.kit.messages import Message, RecapOptions, Refusal
+from tablecast.kit.traits import traits
 
 
 def find_room(change: Change, session: Session, rules: type[Game]) -> Room:
     """A waiting room always has space: one that is full of ready players has started."""
-    if not rules.online:
+    if not traits(rules).bots:
         raise Refusal("bad_message", f"{rules.title} has no quick match. CREATE a room.")
     rooms = [change.world.rooms[code] for code in change.world.quick_waiting.get(rules.name, ())]
     if not rooms:
-        return open_room(change, rules, opening.new_code(change), f"{rules.title} quick match"[:40])
+        name = f"{rules.title} quick match"[:MAX_NAME]
+        return opening.open_room(change, session.id, rules, name, options_for(change, rules), quick=True)
 
     def appeal(room: Room) -> tuple[object, ...]:
         # Go where others are ready, so that two who wait always meet.
@@ -24,9 +27,10 @@ def find_room(change: Change, session: Session, rules: type[Game]) -> Room:
     return max(rooms, key=appeal)
 
 
-def open_room(change: Change, rules: type[Game], code: str, name: str) -> Room:
-    options = rules.options.read({"turnSeconds": change.world.policy.quick_turn_seconds}, "options")
-    return change.edit(Room(code, rules.name, name, options, change.now, quick=True), event("created"))
+def options_for(change: Change, rules: type[Game]) -> Message:
+    policy = change.world.policy
+    recap = {"recapSeconds": policy.quick_recap_seconds} if issubclass(rules.options, RecapOptions) else {}
+    return rules.options.read({"turnSeconds": policy.quick_turn_seconds, **recap}, "options")
 
 
 def free_a_seat(change: Change, room: Room, newcomer: Session) -> Room:
@@ -49,6 +53,9 @@ def start(change: Change, room: Room) -> Room:
 def reconcile(change: Change, room: Room) -> Room:
     if room.status == "playing":
         deserted = not any(seat.present for seat in room.humans)
+        for seat in room.seats:
+            if seat.gone and not (seat.stand_in or deserted):
+                room = absence.seat_stand_in(change, room, seat)
         if deserted != (room.deserted_at is not None):
             room = change.edit(room, deserted_at=change.now if deserted else None)
     if room.status != "waiting":
@@ -59,7 +66,7 @@ def reconcile(change: Change, room: Room) -> Room:
     rules, ready = change.rules(room), sum(seat.ready for seat in room.seats)
     if ready == rules.max_players:
         return start(change, room)
-    enough = ready >= rules.min_players
+    enough = ready in traits(rules).player_counts
     if enough != (room.starts_at is not None):
         starts_at = change.now + ms(change.world.policy.quick_start_seconds)
         room = change.edit(room, starts_at=starts_at if enough else None)

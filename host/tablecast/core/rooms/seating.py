@@ -1,4 +1,4 @@
-"""Who sits and who watches in a room.
+"""Who sits in a room.
 
 Every way out of a room goes through `leave`. While a game runs, its seats stay in step with the game's
 players, so a seat is then taken over and never removed.
@@ -8,11 +8,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tablecast.core.audience import Spectator
 from tablecast.core.change import Change, event
-from tablecast.core.model import Event, Room, Seat, Session, Spectator
-from tablecast.core.rooms import play
+from tablecast.core.model import Room, Seat, Session, kind_of
+from tablecast.core.rooms import play, spectating
+from tablecast.kit.game import Event
 from tablecast.kit.messages import Refusal
 from tablecast.kit.steps import Arrive
+
+_DEPARTED = 8  # how many of those who left the owner can still see and kick
 
 
 def room_with_code(change: Change, code: str) -> Room:
@@ -39,39 +43,15 @@ def seated(room: Room, session: Session) -> Seat:
     return seat
 
 
-def edit_seat(change: Change, room: Room, seat: Seat, *events: Event, **fields: Any) -> Room:
-    seats = tuple(
-        replace(each, **fields) if each.player_id == seat.player_id else each for each in room.seats
-    )
-    return change.edit(room, *events, seats=seats)
-
-
-def edit_spectator(change: Change, room: Room, spectator: Spectator, *events: Event, **fields: Any) -> Room:
-    spectators = tuple(replace(each, **fields) if each is spectator else each for each in room.spectators)
-    return change.edit(room, *events, spectators=spectators)
+def named_seat(room: Room, player_id: str, command: str) -> Seat:
+    if (seat := room.seat_of(player_id)) is None:
+        raise Refusal("bad_message", f'{command}: "{player_id}" has no seat in this room.')
+    return seat
 
 
 def has_free_seat(change: Change, room: Room) -> bool:
-    """A scorekeeper takes late arrivals."""
-    rules = change.rules(room)
-    is_open = room.status == "waiting" or (room.status == "playing" and not rules.online)
-    return is_open and len(room.seats) < rules.max_players
-
-
-def sit(change: Change, room: Room, seat: Seat) -> Room:
-    told = event("joined", seat.player_id, name=seat.name)
-    room = change.edit(room, told, seats=(*room.seats, seat), spectators=_others(room, seat.player_id))
-    match = room.running
-    if match is None:
-        return room
-    match = replace(
-        match,
-        players=(*match.players, seat.player_id),
-        names=(*match.names, seat.name),
-        timeouts=(*match.timeouts, 0),
-        idle_since=(*match.idle_since, 0),
-    )
-    return play.update_history(change, play.step(change, room, match, len(room.seats) - 1, Arrive()))
+    is_open = room.status == "waiting" or (room.status == "playing" and change.traits(room).latecomers)
+    return is_open and len(room.seats) < change.rules(room).max_players
 
 
 def had_seat(room: Room, player_id: str) -> bool:
@@ -80,63 +60,87 @@ def had_seat(room: Room, player_id: str) -> bool:
     return (played or room.seat_of(player_id) is not None) and player_id not in room.banned
 
 
-def sit_again(change: Change, room: Room, player_id: str, name: str) -> Room:
-    seats = [*(seat for seat in room.seats if seat.player_id != player_id), Seat(player_id, name)]
-    match = room.match
-    assert match is not None  # a seat that nobody attends is kept only for a game
-    seats.sort(key=lambda seat: match.players.index(seat.player_id))
-    told = event("joined", player_id, name=name)
-    room = change.edit(room, told, seats=tuple(seats), spectators=_others(room, player_id))
-    return _rename_in_match(change, room, player_id, name)
+def edit_seat(change: Change, room: Room, seat: Seat, *events: Event, **fields: Any) -> Room:
+    seats = (replace(each, **fields) if each.player_id == seat.player_id else each for each in room.seats)
+    return change.edit(room, *events, seats=tuple(seats))
 
 
-def _rename_in_match(change: Change, room: Room, player_id: str, name: str) -> Room:
-    match = room.running
-    if match is None or player_id not in match.players:
+def sit(change: Change, room: Room, seat: Seat) -> Room:
+    room = spectating.remove(change, room, seat.player_id)
+    room = change.edit(room, event("joined", seat.player_id, name=seat.name), seats=(*room.seats, seat))
+    if (match := room.running) is None:
         return room
-    names = tuple(
-        name if player == player_id else old for player, old in zip(match.players, match.names, strict=True)
-    )
-    return (
-        room
-        if names == match.names
-        else play.update_history(change, change.edit(room, match=replace(match, names=names)))
-    )
+    match = play.with_players(match, (*match.players, seat.player_id), (*match.names, seat.name))
+    return play.update_history(change, play.step(change, room, match, len(room.seats) - 1, Arrive()))
+
+
+def sit_again(change: Change, room: Room, player_id: str, name: str) -> Room:
+    match, before = room.match, room.seat_of(player_id)
+    assert match is not None  # a seat that nobody attends is kept only for a game
+    seats = [*(seat for seat in room.seats if seat is not before), Seat(player_id, name)]
+    seats.sort(key=lambda seat: match.players.index(seat.player_id))
+    told = [event("joined", player_id, name=name)]
+    if before is not None and before.stand_in:
+        told.append(event("returned", player_id))
+    room = change.edit(spectating.remove(change, room, player_id), *told, seats=tuple(seats))
+    return _rename_in_match(change, room, player_id, name)
 
 
 def rename(change: Change, room: Room, player_id: str, name: str) -> Room:
     told = event("renamed", player_id, name=name)
-    if (seat := room.seat_of(player_id)) is not None and seat.attending:
-        return _rename_in_match(change, edit_seat(change, room, seat, told, name=name), player_id, name)
-    spectator = room.spectator(player_id)
-    return edit_spectator(change, room, spectator, told, name=name) if spectator else room
+    if (spectator := room.spectator(player_id)) is not None:
+        room = spectating.put(change, room, replace(spectator, name=name), told)
+    elif (seat := room.seat_of(player_id)) is not None:
+        room = _rename_in_match(change, edit_seat(change, room, seat, told, name=name), player_id, name)
+    return room
 
 
-def watch(change: Change, room: Room, spectator: Spectator) -> Room:
-    spectators = (*_others(room, spectator.player_id), spectator)
-    return change.edit(room, event("watching", spectator.player_id), spectators=spectators)
+def _rename_in_match(change: Change, room: Room, player_id: str, name: str) -> Room:
+    """An ended game keeps the names that it was played under, but a guest's can still be corrected."""
+    match = room.match if kind_of(player_id) == "guest" and room.status != "waiting" else room.running
+    if match is None or player_id not in match.players:
+        return room
+    seats = zip(match.players, match.names, strict=True)
+    names = tuple(name if player == player_id else old for player, old in seats)
+    if names == match.names:
+        return room
+    return play.update_history(change, change.edit(room, match=replace(match, names=names)))
 
 
 def leave(change: Change, room: Room, player_id: str, why: str = "left") -> Room:
     """Gives up the player's place. In a running game a bot or a guest takes the seat over."""
-    room = change.edit(room, event(why, player_id), spectators=_others(room, player_id))
-    seat = room.seat_of(player_id)
+    seat, told = room.seat_of(player_id), event(why, player_id)
+    if (person := room.spectator(player_id) or seat) and kind_of(player_id) == "human":
+        others = (each for each in room.departed if each[0] != player_id)
+        room = replace(room, departed=(*others, (player_id, person.name))[-_DEPARTED:])
     if seat is None:
-        return room
+        return spectating.remove(change, room, player_id, told)
+    room = change.edit(spectating.remove(change, room, player_id), told)
     if room.owner == player_id:
         place = room.seats.index(seat)
-        heirs = (
-            each.player_id for each in room.seats[place + 1 :] + room.seats[:place] if each.kind == "human"
-        )
-        room = hand_over(change, room, next(heirs, None))
+        heirs = (each for each in room.seats[place + 1 :] + room.seats[:place] if each.kind == "human")
+        room = hand_over(change, room, next((each.player_id for each in heirs), None))
+    seats = (each if each is not seat else taken_over(change, room, seat) for each in room.seats)
     if room.status != "playing":
-        return change.edit(room, seats=tuple(each for each in room.seats if each is not seat))
-    stand_in = {"kind": "bot", "level": "easy"} if change.rules(room).online else {"kind": "guest"}
-    return edit_seat(change, room, seat, attending=False, present=False, **stand_in)
+        seats = (each for each in room.seats if each is not seat)
+    return change.edit(room, seats=tuple(seats))
 
 
-def stand_up(change: Change, room: Room, player_id: str, name: str) -> Room:
-    return watch(change, leave(change, room, player_id), Spectator(player_id, name))
+def taken_over(change: Change, room: Room, seat: Seat) -> Seat:
+    bots = change.traits(room).bots
+    return Seat(
+        seat.player_id,
+        seat.name,
+        "bot" if bots else "guest",
+        seat.ready,
+        present=False,
+        attending=False,
+        level="easy" if bots else None,
+    )
+
+
+def stand_up(change: Change, room: Room, player_id: str, name: str, queued: bool = False) -> Room:
+    return spectating.watch(change, leave(change, room, player_id), Spectator(player_id, name, queued=queued))
 
 
 def go_to(change: Change, session: Session, code: str) -> None:
@@ -151,9 +155,10 @@ def step_out(change: Change, room: Room, player_id: str) -> Room:
     """The player goes to another room. Only a seat in a running game is kept."""
     seat = room.seat_of(player_id)
     if room.status == "playing" and seat is not None and seat.attending:
-        return edit_seat(
-            change, room, seat, event("presence", player_id, present=False), attending=False, present=False
-        )
+        told = event("presence", player_id, present=False)
+        return edit_seat(change, room, seat, told, attending=False, present=False, absent_since=change.now)
+    if room.owner == player_id and room.away_owner is None:
+        room = replace(room, away_owner=player_id)
     return leave(change, room, player_id)
 
 
@@ -165,11 +170,11 @@ def reopen(change: Change, room: Room) -> Room:
     """Makes an ended room wait for a rematch, without the seats that were kept only for the last game."""
     if room.status == "waiting":
         return room
-    room = change.edit(room, status="waiting")
-    for seat in room.seats:
-        if seat.left or seat.player_id in room.banned:  # not `leave`: its player may be watching
-            room = change.edit(room, seats=tuple(each for each in room.seats if each is not seat))
-        elif seat.kind == "human" and not seat.attending:
+    # Not by `leave`: the player of such a seat has left already, and may now be watching.
+    kept = (seat for seat in room.seats if not (seat.left or seat.player_id in room.banned))
+    room = change.edit(room, status="waiting", seats=tuple(kept))
+    for seat in room.humans:
+        if not seat.attending:
             room = leave(change, room, seat.player_id)
     return room
 
@@ -177,14 +182,14 @@ def reopen(change: Change, room: Room) -> Room:
 def mark_presence(change: Change, room: Room, player_id: str) -> Room:
     """Makes the room agree with the world on whether someone who attends it is present."""
     present = player_id in change.world.present
-    told = event("presence", player_id, present=present)
+    told, since = [event("presence", player_id, present=present)], None if present else change.now
     seat, spectator = room.seat_of(player_id), room.spectator(player_id)
     if seat is not None and seat.attending and seat.present != present:
-        return edit_seat(change, room, seat, told, present=present)
+        if seat.stand_in:
+            told.append(event("returned", player_id))
+        return edit_seat(
+            change, room, seat, *told, present=present, absent_since=since, gone=False, stand_in=False
+        )
     if spectator is not None and (spectator.absent_since is None) != present:
-        return edit_spectator(change, room, spectator, told, absent_since=None if present else change.now)
+        return spectating.put(change, room, replace(spectator, absent_since=since), *told)
     return room
-
-
-def _others(room: Room, player_id: str) -> tuple[Spectator, ...]:
-    return tuple(each for each in room.spectators if each.player_id != player_id)

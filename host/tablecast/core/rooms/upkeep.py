@@ -1,11 +1,14 @@
-"""The decisions that no command asks for: time, presence, bots, and rooms that sleep and wake."""
+"""The decisions that no command asks for: time, presence, bots, and rooms that sleep and wake.
+
+`next_due` and `tick` are a pair: whatever the first waits for, the second must do, or the timer spins.
+"""
 
 from msgspec.structs import replace
 
 from tablecast.core.change import Change, event
 from tablecast.core.model import HOUSE, Room
-from tablecast.core.policy import Policy, ms
-from tablecast.core.rooms import play, quick, seating
+from tablecast.core.policy import RECOUNT_MS, Policy, ms
+from tablecast.core.rooms import absence, play, quick, seating, spectating, waits
 from tablecast.core.rooms.reconcile import reconcile
 from tablecast.kit.messages import Move
 from tablecast.kit.steps import TimeOut, TimerEnded, awaited
@@ -13,9 +16,10 @@ from tablecast.kit.steps import TimeOut, TimerEnded, awaited
 
 def next_due(room: Room, policy: Policy, now: int) -> int | None:
     """When `tick` next has something to do, or a countdown something to show."""
-    times = [_expires_at(room, policy), room.starts_at]
+    times = [_expires_at(room, policy), room.starts_at, room.recount_at, room.sweep_at]
+    times += [absence.gone_at(seat, policy) for seat in room.seats if not seat.present]
     if (match := room.running) is not None:
-        times += match.deadline, _deserted_until(room, policy)
+        times += match.deadline, match.resumes_at, _deserted_until(room, policy)
         if match.timer_ends is not None:
             times.append(match.timer_ends - max(0, match.timer_ends - now - 1) // 1000 * 1000)
     return min(filter(None, times), default=None)
@@ -30,7 +34,18 @@ def tick(change: Change, room: Room) -> None:
 
     if due(_expires_at(room, policy)):
         change.rooms[room.code] = replace(room, dormant=True) if match else None
-    elif match is None:
+        return
+    for seat in room.seats:
+        if due(absence.gone_at(seat, policy)):
+            room = seating.edit_seat(change, room, seat, event("gone", seat.player_id), gone=True)
+    if due(room.recount_at):
+        room = change.keep(replace(room, recount_at=None, spectators_shown=0))
+    if due(room.sweep_at):
+        room = spectating.sweep(change, room)
+    if match is not None and due(match.resumes_at):
+        match = replace(match, resumes_at=None, reading=())
+        room = change.edit(room, event("pause_ended"), match=match)
+    if match is None:
         if due(room.starts_at):
             quick.start(change, room)
     elif due(_deserted_until(room, policy)):
@@ -53,30 +68,53 @@ def bot_move(change: Change, room: Room, seat: int, move: Move) -> None:
     reconcile(change)
 
 
+def report_fault(change: Change, room: Room) -> None:
+    """Tells the players that the game failed on the host's step, and lets them ABANDON it."""
+    if (match := room.running) is not None and not match.fault:
+        change.edit(room, event("fault"), match=replace(match, fault=True))
+
+
+def clock_set(change: Change, room: Room) -> None:
+    """After a step of the wall clock, no wait changes, but the time that the wire gives for its end does."""
+    match = room.running
+    if room.starts_at or (match and (match.deadline or match.resumes_at)):
+        change.edit(room, event("clock_set"))
+    elif room.skew != change.skew:
+        change.keep(replace(room, skew=change.skew))
+
+
 def presence(change: Change, room: Room, session_id: str) -> None:
     seating.mark_presence(change, room, session_id)
     reconcile(change)
 
 
-def resumed(room: Room, policy: Policy, now: int) -> Room:
+def resumed(room: Room, policy: Policy, now: int, skew: int) -> Room:
     """A stored room with every wait at its full length: nobody could play while the host was down."""
+    absent = [seat for seat in room.humans if not seat.present]
+    absences = [each.absent_since for each in room.spectators if each.absent_since is not None]
     return replace(
         room,
-        match=room.match if room.running is None else play.with_full_time(room, room.running, now),
+        match=room.match if room.running is None else waits.with_full_time(room, room.running, now),
+        seats=tuple(replace(seat, absent_since=now) if seat in absent else seat for seat in room.seats),
         starts_at=room.starts_at and now + ms(policy.quick_start_seconds),
         deserted_at=room.deserted_at and now,
+        recount_at=room.recount_at and now + RECOUNT_MS,
+        sweep_at=min(now, *absences) + ms(policy.idle_room_seconds) if absences else None,
+        active_at=min(now, room.active_at + room.skew - skew),
+        skew=skew,
     )
 
 
 def resume(change: Change, room: Room) -> None:
     """Gives a turn or a timer its full time again, as a restart would, once the store is back."""
     if (match := room.running) is not None and (match.deadline or match.timer_ends):
-        change.edit(room, event("resumed"), match=play.with_full_time(room, match, change.now))
+        change.edit(room, event("resumed"), match=waits.with_full_time(room, match, change.now))
 
 
 def wake(change: Change, room: Room) -> None:
-    room = resumed(room, change.world.policy, change.now)
+    room = resumed(room, change.world.policy, change.now, change.skew)
     room = change.edit(room, event("woke"), dormant=False, active_at=change.now)
+    change.spectators[room.code] = dict.fromkeys(each.player_id for each in room.spectators)
     sync_presence(change, room)
 
 

@@ -32,3 +32,8 @@ def stats(name: str) -> str:
 
 def reply(session_id: str, payload: bytes) -> Publication:
     return f"sessions/{session_id}/reply", payload, False
+
+
+def lobby(shard: int) -> str:
+    """Under `rooms/`, which every configured broker passes, but at a level that `rooms/+` does not match."""
+    return f"rooms/_lobby/{shard}"

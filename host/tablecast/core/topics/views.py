@@ -1,6 +1,7 @@
 """The retained topics that show a room, and what to publish when it changes.
 
-Nothing leaves the host but what is listed here, and only `sessions/` topics get a game's private view.
+Nothing leaves the host but what is listed here, and only a session's own topics get a game's private view.
+A move touches only the players' topics, so its cost does not depend on the number of spectators.
 """
 
 from collections.abc import Iterable, Mapping
@@ -10,24 +11,27 @@ from typing import Any
 import orjson
 from msgspec import Struct
 
-from tablecast.core.model import HOUSE, Match, Room, Seat
-from tablecast.core.records.games import summary
-from tablecast.core.topics import names
+from tablecast.core.labels import labels
+from tablecast.core.model import HOUSE, Match, Room
+from tablecast.core.records import results
+from tablecast.core.topics import lobby, names
 from tablecast.core.topics.names import ROOT_TOPICS, Publication
 from tablecast.core.topics.topic import Topic, TopicGroup
+from tablecast.kit.forms import forms_json
 from tablecast.kit.game import Game
+from tablecast.kit.tables import private_topics, public_topics
 from tablecast.kit.topics import HOSTS_PRIVATE, HOSTS_PUBLIC
+from tablecast.kit.traits import catalogue_keys, traits
 
 __all__ = ["Publication", "Update", "View", "catalogue", "render", "retained"]
 
 _ROOT_OF = {names.room(HOUSE, name): name for name in ROOT_TOPICS}
 _IDLE = {"waiting": b"LOBBY", "playing": b"WAIT", "finished": b"OVER", "abandoned": b"OVER"}
-_OFFER = b'{"seq":%d,"moves":[%b]}'
 _PAYLOAD = attrgetter("payload")
 
 
 class Update(Struct):
-    """What one change publishes. `status` and `moves` come last: whoever acts on them has the rest."""
+    """What one change publishes. `status` and `moves` come last, so whoever acts on them has the rest."""
 
     state: list[Publication] = []
     events: list[Publication] = []
@@ -35,9 +39,7 @@ class Update(Struct):
 
     def publications(self, rooms: int = 1) -> list[Publication]:
         publications = self.state + self.events + self.prompts
-        if (
-            rooms > 1
-        ):  # a session's topics have moved with it: what the new room shows, the old must not clear
+        if rooms > 1:  # a session has changed rooms, and the old one must not clear what the new one shows
             shown = {topic for topic, payload, _ in publications if payload}
             publications = [each for each in publications if each[1] or each[0] not in shown]
         return publications
@@ -49,10 +51,10 @@ class _Reader:
     __slots__ = ("hand", "idle", "idle_since", "moves", "place", "score", "seat", "status")
 
     def __init__(self, player_id: str) -> None:
-        root = names.session(player_id)
-        self.place, self.score = Topic(root), Topic(f"{root}/score")
-        self.status, self.moves = Topic(f"{root}/status"), Topic(f"{root}/moves")
-        self.hand = TopicGroup(f"{root}/", HOSTS_PRIVATE)
+        self.place, self.score = Topic(names.session(player_id)), Topic(names.session(player_id, "score"))
+        self.status = Topic(names.session(player_id, "status"))
+        self.moves = Topic(names.session(player_id, "moves"))
+        self.hand = TopicGroup(names.session(player_id, ""), HOSTS_PRIVATE)
         self.idle = b""  # the status while it has no move
         self.seat = self.idle_since = 0
 
@@ -70,40 +72,48 @@ class _Reader:
 class View:
     """One room's topics. If `show` raises, the view is spoilt and must be rendered afresh."""
 
-    def __init__(self, code: str) -> None:
-        prefix = names.room(code, "")
+    def __init__(self, code: str, rules: type[Game]) -> None:
         self.at = 0  # the time that it shows
-        self._is_house = code == HOUSE
-        self._lobby, self._events = Topic(names.room(code)), Topic(f"{prefix}events")
-        self._deadline, self._turn = Topic(f"{prefix}deadline"), Topic(f"{prefix}turn")
-        self._table, self._scores = TopicGroup(prefix, HOSTS_PUBLIC), TopicGroup(prefix)
+        self.entry = Topic(names.room(code))
+        self._rules, self._traits, self._is_house = rules, traits(rules), code == HOUSE
+        self._events, self._undo = Topic(names.room(code, "events")), Topic(names.room(code, "undo"))
+        self._deadline, self._turn = Topic(names.room(code, "deadline")), Topic(names.room(code, "turn"))
+        self._table = TopicGroup(names.room(code, ""), HOSTS_PUBLIC)
+        self._scores = TopicGroup(names.room(code, ""))
         self._readers: dict[str, _Reader] = {}
-        self._holders: list[_Reader] = []  # those who get a seat's private view
+        self._players: list[str] = []  # those who have a seat, or had one in the last game
+        self._holders: list[_Reader] = []  # those of them who get a seat's private view
         # What the parts that seldom change were last made from.
-        self._people: object = None
+        self._room: object = None
         self._standing: object = None
+        self._drawn: object = None
 
-    def show(self, room: Room, now: int, update: Update) -> None:
+    def show(self, room: Room, now: int, update: Update, spectators: Iterable[str] = ()) -> None:
+        """`spectators` are those who came, went or changed since the last call."""
         self.at, match, first = now, room.match, len(update.state)
-        people = (
+        outline = (
             room.seats,
-            room.spectators,
             room.status,
             room.name,
             room.owner,
+            room.key,
+            room.key_hash,
+            room.banned,
             room.starts_at,
-            match and match.game_id,
+            room.skew,
+            room.recount_at,
+            match and (match.game_id, match.resumes_at, match.fault),
         )
-        regrouped = people != self._people
+        regrouped = spectators or outline != self._room
         if regrouped:
-            self._people, self._standing = people, None
-            self._regroup(room, update)
+            self._room, self._standing, self._drawn = outline, None, None
+            self._regroup(room, spectators, update)
         if match is not None:
-            self._show_table(match, now, update.state)
+            self._show_table(room, match, now, update.state)
             self._show_scores(room, match, update.state)
             self._prompt(match, update.prompts)
         if regrouped:
-            self._lobby.show(_lobby(room), update.state)
+            self.entry.show(lobby.entry(room, self._rules), update.state)
         self._events.show({"seq": room.seq, "at": room.changed_at, "events": room.events}, update.events)
         if self._is_house:
             update.state += _at_the_root(update.state[first:])
@@ -112,65 +122,54 @@ class View:
         update.state += [(topic, b"", True) for topic, _, _ in retained(self)]
 
     def forget(self, player_id: str) -> None:
-        """Makes the next `show` publish all of a session's topics again."""
+        """Makes the next `show` that names the player publish all of their topics again."""
         self._readers.pop(player_id, None)
-        self._people = None
 
     def topics(self) -> list[Topic]:
         readers = self._readers.values()
         return [
             *(topic for each in readers for topic in (each.place, *each.hand.topics, each.score)),
-            *(
-                *self._table.topics,
-                self._deadline,
-                self._turn,
-                *self._scores.topics,
-                self._lobby,
-                self._events,
-            ),
+            *(*self._table.topics, self._undo, self._deadline, self._turn, *self._scores.topics),
+            *(self.entry, self._events),
             *(topic for each in readers for topic in (each.status, each.moves)),
         ]
 
-    def _regroup(self, room: Room, update: Update) -> None:
-        where, match = {"room": room.code, "game": room.game}, room.match
-        watching: dict[str, Any] = {"type": "SPECTATOR", **where}
-        places = {each.player_id: (watching, b"WATCH") for each in room.spectators}
-        for number, seat in enumerate(room.seats):
-            if seat.attending:
-                places[seat.player_id] = {"type": "PLAYER", "turn": number, **where}, _IDLE[room.status]
-        for player in [player for player in self._readers if player not in places]:
-            self._readers.pop(player).leave_room(update)
+    def _regroup(self, room: Room, spectators: Iterable[str], update: Update) -> None:
+        match, before = room.match, self._players
+        self._players = [*(seat.player_id for seat in room.seats), *(match.players if match else ())]
         self._holders = []
-        for player, (place, idle) in places.items():
+        for player in dict.fromkeys([*spectators, *self._players, *before]):
+            if (place := _place(room, player)) is None:
+                if (left := self._readers.pop(player, None)) is not None:
+                    left.leave_room(update)
+                continue
             reader = self._readers.get(player) or self._readers.setdefault(player, _Reader(player))
             reader.place.show(place, update.state)
-            reader.idle, reader.idle_since = idle, 0
+            watching = place["type"] == "SPECTATOR"
+            reader.idle, reader.idle_since = b"WATCH" if watching else _IDLE[room.status], 0
             # A seat's view stays on show after the game. While it runs, one who left sees none of it.
-            if (
-                match is not None
-                and player in match.players
-                and not (match.status == "playing" and place is watching)
-            ):
+            if match is not None and player in match.players and not (match.status == "playing" and watching):
                 reader.seat = match.players.index(player)
                 self._holders.append(reader)
             else:
                 reader.leave_game(update)
-                reader.status.show(idle, update.prompts)
+                reader.status.show(reader.idle, update.prompts)
 
-    def _show_table(self, match: Match, now: int, out: list[Publication]) -> None:
-        position = match.position
-        for reader in self._holders:
-            reader.hand.show(position.private(reader.seat), out)
-        values = position.public(match.players)
-        if match.timer_ends is not None and (timer := position.timer()) and timer.countdown:
-            # Never 0 while the timer runs: 0 says that it is over, which only a stored step can.
-            values = {**values, timer.countdown: max(1, -((now - match.timer_ends) // 1000))}
-        self._table.show(values, out)
-        self._deadline.show(match.deadline, out)
+    def _show_table(self, room: Room, match: Match, now: int, out: list[Publication]) -> None:
+        position, players = match.position, match.players
+        if position is not self._drawn or match.timer_ends is not None:
+            self._drawn, shown = position, labels(players, match.names)
+            for reader in self._holders:
+                reader.hand.show(private_topics(position, reader.seat, players, shown, room.options), out)
+            values = public_topics(position, players, shown, room.options)
+            if match.timer_ends is not None and (timer := position.timer()) and timer.countdown:
+                # Never 0 while the timer runs: 0 says that it is over, which only a stored step can.
+                values = {**values, timer.countdown: max(1, -((now - match.timer_ends) // 1000))}
+            self._table.show(values, out)
+        self._undo.show(match.undoable.shown if match.undoable and room.status != "waiting" else None, out)
+        self._deadline.show(lobby.on_the_wall(room, match.deadline), out)
         turn = position.turn() if match.status == "playing" else None
-        self._turn.show(
-            None if turn is None else match.players[turn], out
-        )  # last: a simple client acts on it
+        self._turn.show(None if turn is None else players[turn], out)  # last: a simple client acts on it
 
     def _show_scores(self, room: Room, match: Match, out: list[Publication]) -> None:
         position = match.position
@@ -182,34 +181,39 @@ class View:
         for reader in self._holders:
             reader.score.show(scores[reader.seat], out)
         rows = [
-            {"playerID": player, "name": name, "score": score}
-            for player, name, score in zip(match.players, match.names, scores, strict=True)
+            {"playerID": player, "name": name, "score": score, **more}
+            for player, name, score, more in zip(
+                match.players, match.names, scores, results.rows(match), strict=True
+            )
         ]
         values: dict[str, object] = {
             f"players/{seat}": {"room": room.code, "game": room.game, **row} for seat, row in enumerate(rows)
         }
         values["scoreboard"] = [{**row, **own} for row, own in zip(rows, columns, strict=True)]
-        values["summary"] = summary(match)
+        values["summary"] = results.summary(match)
         self._scores.show(values, out)
 
     def _prompt(self, match: Match, out: list[Publication]) -> None:
-        position = match.position
         for reader in self._holders:
             since = match.idle_since[reader.seat]
             if not since:
-                reader.status.show(position.status(reader.seat), out)
-                reader.moves.show(
-                    _OFFER % (match.step_seq, b",".join(map(_PAYLOAD, position.moves(reader.seat)))), out
-                )
+                reader.status.show(match.position.status(reader.seat), out)
+                reader.moves.show(self._offer(match, reader.seat), out)
             elif since != reader.idle_since:
                 reader.status.show(reader.idle, out)
-                reader.moves.show(_OFFER % (since, b"") if position.online else None, out)
+                reader.moves.show(b'{"seq":%d,"moves":[]}' % since if self._traits.bots else None, out)
             reader.idle_since = since
 
+    def _offer(self, match: Match, seat: int) -> bytes:
+        moves = b",".join(map(_PAYLOAD, match.position.moves(seat)))
+        forms = forms_json(match.position, seat) if self._traits.table else None
+        more = b',"forms":%b' % forms if forms else b""
+        return b'{"seq":%d,"moves":[%b],"offer":%d%b}' % (match.step_seq, moves, match.offer(seat), more)
 
-def render(room: Room, now: int) -> View:
-    view = View(room.code)
-    view.show(room, now, Update())
+
+def render(room: Room, rules: type[Game], now: int) -> View:
+    view = View(room.code, rules)
+    view.show(room, now, Update(), [each.player_id for each in room.spectators])
     return view
 
 
@@ -228,41 +232,24 @@ def catalogue(games: Iterable[type[Game]]) -> Mapping[str, bytes]:
                 "maxPlayers": game.max_players,
                 "online": game.online,
                 "options": game.options.model_json_schema(),
+                **catalogue_keys(game),
             }
         )
         for game in games
     }
 
 
+def _place(room: Room, player_id: str) -> dict[str, Any] | None:
+    """The payload of `sessions/{id}`, or None for one who does not attend the room."""
+    where: dict[str, Any] = {"room": room.code, "game": room.game}
+    if (seat := room.seat_of(player_id)) is not None and seat.attending:
+        where |= {"booked": True} if seat.booked else {}
+        where |= {"key": room.key} if room.key and room.owner == player_id else {}
+        return {"type": "PLAYER", "turn": room.seats.index(seat), **where}
+    if (spectator := room.spectator(player_id)) is not None:
+        return {"type": "SPECTATOR", **where, **({"booked": True} if spectator.queued else {})}
+    return None
+
+
 def _at_the_root(publications: Iterable[Publication]) -> list[Publication]:
     return [(_ROOT_OF[topic], payload, True) for topic, payload, _ in publications if topic in _ROOT_OF]
-
-
-def _lobby(room: Room) -> dict[str, object]:
-    return {
-        "code": room.code,
-        "game": room.game,
-        "name": room.name,
-        "status": room.status,
-        "owner": room.owner,
-        "locked": room.key_hash is not None,
-        "quick": room.quick,
-        "options": room.options.plain,
-        "players": [_player(seat) for seat in room.seats],
-        "spectators": sum(spectator.absent_since is None for spectator in room.spectators),
-        "startsAt": room.starts_at,
-        "gameID": room.match and room.match.game_id,
-        "commitment": room.match and room.match.commitment,
-    }
-
-
-def _player(seat: Seat) -> dict[str, object]:
-    level = {"level": seat.level} if seat.level else {}
-    return {
-        "playerID": seat.player_id,
-        "name": seat.name,
-        "kind": seat.kind,
-        "ready": seat.ready,
-        "present": seat.present,
-        **level,
-    }

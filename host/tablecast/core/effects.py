@@ -1,0 +1,26 @@
+"""What a decision asks of the runtime beside its writes and publications. It happens after the commit."""
+
+from typing import NamedTuple
+
+
+class Cut(NamedTuple):
+    """Close the session's connections."""
+
+    session_id: str
+
+
+class Ban(NamedTuple):
+    """Make the broker refuse the session's login, or accept it again."""
+
+    session_id: str
+    banned: bool
+
+
+class Notice(NamedTuple):
+    """Show the text in `hosts/{name}`. An empty one clears it."""
+
+    text: str
+    at: int
+
+
+Effect = Cut | Ban | Notice

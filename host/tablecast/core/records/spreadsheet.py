@@ -1,0 +1,47 @@
+"""An ended game's score sheet, as CSV. Programs read its columns by position, so none may be added."""
+
+import contextlib
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import orjson
+
+from tablecast.core.records.games import bonuses_of, record
+from tablecast.core.records.replay import Mismatch, Record, replay
+from tablecast.kit.game import Game
+from tablecast.kit.sheets import WithBonuses
+
+
+def score_sheet(header: bytes, log: Sequence[bytes], games: Mapping[str, type[Game]]) -> bytes:
+    """A round's cell includes its bonus. For an old record this replays the game, which may take 0.1 s."""
+    game = orjson.loads(header)
+    rules = games.get(game["game"])
+    if rules is not None and issubclass(rules, WithBonuses) and "bonuses" not in game["seats"][0]:
+        with contextlib.suppress(Mismatch):
+            position = replay(Record.read(record(header, log), "The record"), rules)
+            for number, seat in enumerate(game["seats"]):
+                seat["bonuses"] = bonuses_of(position, number)
+    results = {row["playerID"]: row for row in game["summary"] or ()}
+    rounds = range(1, 1 + max(len(seat["rounds"]) for seat in game["seats"]))
+    text = io.StringIO()
+    sheet = csv.writer(text)
+    sheet.writerow(["playerID", "name", *(f"round {number}" for number in rounds), "score", "rank"])
+    for seat in game["seats"]:
+        result, points = results.get(seat["playerID"], {}), [_points(seat, number) for number in rounds]
+        sheet.writerow(
+            [_cell(seat["playerID"]), _cell(seat["name"]), *points, result.get("score"), result.get("rank")]
+        )
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to read UTF-8
+
+
+def _points(seat: Mapping[str, Any], number: int) -> int | None:
+    points: int | None = seat["rounds"][number - 1] if number <= len(seat["rounds"]) else None
+    bonus: int | None = seat.get("bonuses", {}).get(str(number))
+    return points if bonus is None else (points or 0) + bonus
+
+
+def _cell(text: str) -> str:
+    """Keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,122 @@
+"""A room's entry in the lobby, and the digest of all rooms that a page can afford to download."""
+
+from heapq import nlargest
+from typing import Any
+
+import orjson
+
+from tablecast.core.labels import label_key, labels
+from tablecast.core.model import HOUSE, Room, Seat
+from tablecast.core.records.results import team_names
+from tablecast.kit.game import Game
+from tablecast.kit.rng import commitment
+from tablecast.kit.topics import to_json
+
+MOST_ASKING = 16
+_MOST_OPEN = 20
+_MOST_LIVE = 12
+
+_Ranked = dict[str, tuple[tuple[int, int], str, bytes]]  # by code: its rank, its code and its entry
+
+
+def entry(room: Room, rules: type[Game]) -> dict[str, Any]:
+    """The payload of `rooms/{code}`."""
+    match, seats = room.match, room.seats
+    shown = labels(tuple(seat.player_id for seat in seats), tuple(seat.name for seat in seats))
+    occasional = {
+        "kicked": [*room.banned],
+        "resumesAt": match and on_the_wall(room, match.resumes_at),
+        "asking": [{"playerID": player, "name": name} for player, name in asking(room)],
+        "fault": match and match.fault,
+    }
+    return {
+        "code": room.code,
+        "game": room.game,
+        "name": room.name,
+        "status": room.status,
+        "owner": room.owner,
+        "locked": room.key_hash is not None,
+        "quick": room.quick,
+        "options": room.options.plain,
+        "players": [*map(_player, seats, shown, team_names(rules, len(seats)))],
+        "spectators": spectators_shown(room),
+        "startsAt": on_the_wall(room, room.starts_at),
+        "gameID": match and match.game_id,
+        "commitment": match and commitment(bytes.fromhex(match.seed)),
+        **{key: value for key, value in occasional.items() if value},
+    }
+
+
+def on_the_wall(room: Room, time: int | None) -> int | None:
+    """A time by the steady clock, as the wire has it."""
+    return None if time is None else time + room.skew
+
+
+def spectators_shown(room: Room) -> int:
+    return room.spectators.present if room.recount_at is None else room.spectators_shown
+
+
+def asking(room: Room) -> list[tuple[str, str]]:
+    line = room.spectators.first_in_line(0 if room.quick else MOST_ASKING)
+    return [(each.player_id, each.name) for each in line]
+
+
+def _player(seat: Seat, label: str, team: str | None) -> dict[str, object]:
+    occasional = {
+        "level": seat.level,
+        "gone": seat.gone,
+        "standIn": seat.stand_in,
+        "left": seat.left,
+        "team": team,
+    }
+    return {
+        "playerID": seat.player_id,
+        "name": seat.name,
+        "kind": seat.kind,
+        "ready": seat.ready,
+        "present": seat.present,
+        **label_key(seat.name, label),
+        **{key: value for key, value in occasional.items() if value},
+    }
+
+
+class Digest:
+    """The newest rooms with a free seat, and the liveliest games. A room with no human present is neither."""
+
+    def __init__(self) -> None:
+        self._open: _Ranked = {}
+        self._live: _Ranked = {}
+        self.stale = True
+
+    def note(self, room: Room, rules: type[Game], shown: bytes) -> None:
+        """`shown` is the room's entry."""
+        before = self._open.get(room.code)
+        self.drop(room.code)
+        people = sum(seat.present for seat in room.humans)
+        if room.code == HOUSE or not people:
+            return
+        if room.running is not None:
+            rank = people + spectators_shown(room), room.running.started_at
+            self._live[room.code] = rank, room.code, shown
+        elif room.status == "waiting" and len(room.seats) < rules.max_players:
+            self._open[room.code] = before[0] if before else (room.active_at, 0), room.code, shown
+        self.stale = True
+
+    def drop(self, code: str) -> None:
+        if self._open.pop(code, None) or self._live.pop(code, None):
+            self.stale = True
+
+    def payload(self) -> bytes:
+        self.stale = False
+        return to_json(
+            {
+                "open": _best(self._open, _MOST_OPEN),
+                "live": _best(self._live, _MOST_LIVE),
+                "waiting": len(self._open),
+                "playing": len(self._live),
+            }
+        )
+
+
+def _best(rooms: _Ranked, most: int) -> list[orjson.Fragment]:
+    return [orjson.Fragment(shown) for _, _, shown in nlargest(most, rooms.values())]

@@ -1,0 +1,174 @@
+"""Hard bots think in worker processes of low priority. In a thread they would share the host's one core.
+
+The host writes a thought to a worker's input as a line of JSON, and reads the move from its output. A worker
+that overruns prints where it was and exits, so it ends even if the host has been killed.
+"""
+
+import asyncio
+import contextlib
+import faulthandler
+import os
+import signal
+import sys
+import time
+import traceback
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import orjson
+
+from tablecast.kit.game import Game
+from tablecast.kit.messages import Message, Move
+from tablecast.kit.rng import Rng
+from tablecast.kit.search import hard_move
+from tablecast.kit.steps import load_position, moves_of, table_for
+from tablecast.registry import load_games
+
+_MOST_WORKERS = 4
+_START_SECONDS = 60
+_GRACE_SECONDS = 1.0  # for a worker that the system has kept waiting
+_LINE_BYTES = 2**24
+
+
+class Thought(NamedTuple):
+    position: Game
+    seat: int
+    players: tuple[str, ...]
+    names: tuple[str, ...]
+    options: Message
+    rules_version: int
+    seed: bytes  # not the game's
+
+    def __call__(self, out_of_time: Callable[[], bool]) -> Move | None:
+        table = table_for(self.seed, 0, self.players, self.names, self.options, self.rules_version)
+        return hard_move(self.position, self.seat, table, Rng(self.seed, "bot"), out_of_time)
+
+
+class Thinker(Protocol):
+    async def __call__(self, thought: Thought, seconds: float) -> Move | None:
+        """Raises TimeoutError if the bot does not stop in time."""
+
+
+class BotFailed(Exception):
+    """Its message is the worker's traceback."""
+
+
+class ProcessThinker:
+    """Starts workers when they are first needed. Bots that wait for one share the time."""
+
+    def __init__(self) -> None:
+        self._size = max(1, min(_MOST_WORKERS, (os.cpu_count() or 2) - 1))
+        self._free = asyncio.Semaphore(self._size)
+        self._idle: list[Process] = []
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._thinking = 0
+
+    async def __call__(self, thought: Thought, seconds: float) -> Move | None:
+        self._thinking += 1
+        try:
+            await self._free.acquire()
+            share = min(1, self._size / self._thinking)
+            # The exchange outlives a cancelled turn, so that the worker stays in step.
+            task = asyncio.create_task(self._exchange(thought, 0.8 * seconds * share, seconds))
+            self._tasks.add(task)
+            task.add_done_callback(self._finished)
+            answer = await asyncio.shield(task)
+        finally:
+            self._thinking -= 1
+        if "error" in answer:
+            raise BotFailed(answer["error"])
+        move = answer["move"]
+        kinds = moves_of(type(thought.position))
+        return move and kinds[move["command"]].read(move.get("message", {}), move["command"])
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        while self._idle:
+            await _end(self._idle.pop())
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        self._free.release()
+        task.cancelled() or task.exception()  # nobody else may ask for it
+
+    async def _exchange(self, thought: Thought, seconds: float, limit: float) -> Any:
+        rules = type(thought.position)
+        request = thought._asdict() | {
+            "game": rules.name,
+            "file": getattr(sys.modules.get(rules.__module__), "__file__", None),
+            "options": thought.options.plain,
+            "seed": thought.seed.hex(),
+            "seconds": seconds,
+            "limit": limit + _GRACE_SECONDS,
+        }
+        line = orjson.dumps(request, default=lambda value: value.plain, option=orjson.OPT_APPEND_NEWLINE)
+        worker = self._idle.pop() if self._idle else await _start()
+        try:
+            assert worker.stdin and worker.stdout
+            worker.stdin.write(line)
+            async with asyncio.timeout(_START_SECONDS + limit):
+                if not (answer := await worker.stdout.readline()):
+                    raise TimeoutError
+        except BaseException:
+            await _end(worker)
+            raise
+        self._idle.append(worker)
+        return orjson.loads(answer)
+
+
+async def _start() -> Process:
+    # -P: a file in the current folder must not take the place of a library.
+    return await asyncio.create_subprocess_exec(
+        sys.executable, "-P", "-m", __name__, stdin=PIPE, stdout=PIPE, limit=_LINE_BYTES
+    )
+
+
+async def _end(worker: Process) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        worker.kill()
+    await worker.wait()
+
+
+def _work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the host, which then ends its workers
+    answers = os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(2, 1)  # what a game prints goes to the log
+    games = load_games()
+    if hasattr(os, "nice"):
+        os.nice(10)
+    for line in sys.stdin.buffer:
+        request = orjson.loads(line)
+        try:
+            if request["game"] not in games:
+                games |= load_games([Path(request["file"])])
+            move = _think(request, games[request["game"]])
+            answer: dict[str, object] = {"move": move and move.wire}
+        except Exception:
+            answer = {"error": traceback.format_exc()}
+        answers.write(orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def _think(request: dict[str, Any], rules: type[Game]) -> Move | None:
+    thought = Thought(
+        load_position(rules, request["position"], rules.rules_version),
+        request["seat"],
+        tuple(request["players"]),
+        tuple(request["names"]),
+        rules.options.model_validate(request["options"]),
+        request["rules_version"],
+        bytes.fromhex(request["seed"]),
+    )
+    until = time.monotonic() + request["seconds"]
+    faulthandler.dump_traceback_later(request["limit"], exit=True)
+    try:
+        return thought(lambda: time.monotonic() > until)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+if __name__ == "__main__":
+    _work()
