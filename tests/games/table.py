@@ -9,7 +9,7 @@ import orjson
 import pytest
 
 from tablecast.kit.messages import Refusal
-from tablecast.kit.steps import Arrive, Retire, TimeOut, TimerEnded, advance, table_for
+from tablecast.kit.steps import Arrive, Remove, Retire, TimeOut, TimerEnded, advance, table_for
 
 ROOT = Path(__file__).parents[2]
 PLAYERS = ["ann", "bob", "cy", "di", "ed", "flo", "gus", "hal"]
@@ -37,7 +37,8 @@ class Sitting:
         self.game, self.events, self.reply = rules.start(table), table.events, {}
 
     def _table(self):
-        return table_for(self.seed, self.steps, self.players, [p.title() for p in self.players], self.options)
+        names = [player.title() for player in self.players]
+        return table_for(self.seed, self.steps, self.players, names, self.options, self.rules.rules_version)
 
     def arrange(self, **fields):
         self.game = replace(self.game, **fields)
@@ -48,6 +49,7 @@ class Sitting:
         table = self._table()
         self.game = advance(self.game, seat, move, table)
         self.events, self.reply = table.events, table.reply
+        self.pause = table.pause_seconds
 
     def send(self, seat, command, **message):
         (move,) = (move for move in self.rules.commands if move.command == command)
@@ -73,6 +75,10 @@ class Sitting:
 
     def kick(self, seat):
         self.take(seat, Retire())
+
+    def remove(self, seat):
+        self.take(seat, Remove())
+        self.players = self.players[:seat] + self.players[seat + 1 :]
 
     def topic(self, name):
         return plain(self.game.public(self.players)[name])

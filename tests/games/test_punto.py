@@ -138,6 +138,33 @@ def test_a_card_with_no_place_stops_the_round():
     table = position(4, full, "B9", "G2")
     table.send(0, "PLAY", x=0, y=5)
     assert table.topic("result")["reason"] == "draw"
+    count = table.topic("result")["count"]
+    assert (count["stuck"], count["card"], count["decidedBy"]) == ("bob", "G2", None)
+
+
+def test_a_count_says_who_was_stuck_and_gives_each_players_lines():
+    table = stopped(4, "R3 R7 R5/Y5 Y4 Y8")
+    assert table.topic("result")["count"] == plain(table.events[1]["count"])
+    assert table.topic("result")["count"] == {
+        "stuck": "bob",
+        "card": None,
+        "decidedBy": "sum",
+        "lines": {
+            "ann": [],
+            "bob": [],
+            "cy": [{"cells": [[0, 0], [1, 0], [2, 0]], "sum": 15}],
+            "di": [{"cells": [[0, 1], [1, 1], [2, 1]], "sum": 17}],
+        },
+    }
+    assert stopped(4, "R3 R7 R5").topic("result")["count"]["decidedBy"] == "lines"
+
+
+@pytest.mark.parametrize(("wins", "pause"), [((0, 0), 8), ((1, 0), 0)])
+def test_there_is_time_to_read_each_round_but_the_last(wins, pause):
+    table = Sitting(Punto, recapSeconds=8)
+    table.arrange(board=Board(0, 0, (("B1",) * 4,)), decks=((0,), (36,)), wins=wins)
+    table.send(0, "PLAY", x=4, y=0)
+    assert (table.pause or 0) == pause
 
 
 def test_two_rounds_win():

@@ -98,6 +98,35 @@ def test_what_a_seven_earns_its_player_and_a_snap(top, effects, earned, snapped)
     assert table.topic("snap/winner") == ("bob" if snapped > 0 else None)
 
 
+@pytest.mark.parametrize(
+    ("top", "effects", "deciding", "doubles"),
+    [
+        ("a1", "a1:Prism b1:Ward", None, 0),
+        ("b1", "a1:Ward c1:Prism", None, 0),
+        ("b1", "b1:Prism d1:Double d1:Double", "Prism", 2),
+        ("a1", "a1:Ward d1:Double", "Ward", 1),
+        ("a1", "a1:Ward a1:Prism", "Prism", 0),
+    ],
+)
+def test_a_score_and_a_snap_name_the_cards_that_decided(top, effects, deciding, doubles):
+    table = Snappers(top=top, effects=effects)
+    under = table.topic("pile/score")
+    played = table.play().events[0]
+    table.send(1, "SNAP")
+    snapped = table.events[0]
+    for event in played, snapped:
+        assert (event["card"], event["under"], event["doubles"]) == (played["card"], under, doubles)
+        assert (event["effect"]["effect"]["name"] if "effect" in event else None) == deciding
+    assert snapped["halved"]
+
+
+def test_the_end_has_its_reason():
+    assert Snappers().passes(4).events[-1] == {"type": "game_ended", "reason": "passes"}
+    table = Snappers(deck="").play().arrange(final_turn=0)
+    table.send(1, "SNAP")
+    assert (table.events[0]["halved"], table.events[-1]["reason"]) == (False, "final_round")
+
+
 def test_a_free_wrong_snap_still_closes_the_window():
     table = Snappers(top="b1", wrongSnapPenalty=False).play()
     table.send(1, "SNAP")

@@ -2,12 +2,13 @@ import pytest
 
 from tablecast.games.threes.scorekeeper import Scorekeeper
 from tablecast.kit.messages import Refusal
+from tablecast.kit.steps import ComeBack
 from tests.games.table import Sitting
 
 
 class Family(Sitting):
-    def __init__(self, seats=3):
-        super().__init__(Scorekeeper, seats)
+    def __init__(self, seats=3, **options):
+        super().__init__(Scorekeeper, seats, **options)
 
     def record(self, *points):
         for player, scored in zip(self.players, points, strict=False):
@@ -121,7 +122,8 @@ def test_finishing_early_counts_complete_rounds_and_corrections_follow():
     table.send(1, "RECORD", perfectCut=True)
     table.send(1, "FINISH")
     assert (table.game.over(), table.scores) == (True, [1, 2, 3])
-    assert table.row(1) == {"rounds": [2, None], "perfectCuts": []}
+    uncounted = {"points": 0, "perfectCut": True}
+    assert table.row(1) == {"rounds": [2, None], "perfectCuts": [], "uncounted": uncounted}
     table.send(0, "RECORD", round=1, points=9)
     assert table.game.ranks() == [3, 1, 2]
     table.send(2, "RECORD", round=2, points=0)
@@ -155,3 +157,87 @@ def test_a_retired_row_needs_no_points_never_deals_and_ranks_last():
         assert table.round(1).dealer == dealer
     assert table.row(1) == {"rounds": [0, None, None, None], "perfectCuts": [], "retired": True}
     assert table.game.ranks() == [1, 3, 2]
+
+
+def test_a_latecomers_points_follow_the_highest_until_they_have_their_own():
+    table = Family(2).round(30, 9)
+    table.arrive()
+    assert table.row(2) == {"rounds": [30, None], "perfectCuts": [], "given": [1]}
+    table.send(0, "RECORD", round=1, points=3)
+    assert table.scores == [3, 9, 9]
+    table.send(2, "RECORD", round=1, points=20)
+    table.send(1, "RECORD", round=1, points=5)
+    assert table.row(2) == {"rounds": [20, None], "perfectCuts": []}
+    table.send(2, "RECORD", round=1, clear=True)
+    assert (table.scores, table.row(2)["given"]) == ([3, 5, 5], [1])
+
+
+def test_an_entry_can_be_cleared_and_is_then_awaited():
+    table = Family().round(1, 2, 3).record(4, 5, 6)
+    table.send(1, "RECORD", round=1, perfectCut=True)
+    table.send(0, "RECORD", playerID="bob", round=1, clear=True)
+    assert table.events == [{"type": "recorded", "playerID": "bob", "by": "ann", "round": 1, "cleared": True}]
+    assert table.row(1) == {"rounds": [None, 5], "perfectCuts": [1]}
+    assert table.refused(1, "RECORD", round=1, clear=True)[1] == "No points are entered for Bob in round 1."
+    assert table.refused(0, "NEXT_ROUND")[1] == "Round 1 still needs points for Bob."
+    assert table.refused(0, "RECORD", clear=True, points=3)[0] == "bad_message"
+
+
+def test_a_second_perfect_cut_says_whose_it_took():
+    table = Family()
+    table.send(0, "RECORD", perfectCut=True)
+    table.send(0, "RECORD", perfectCut=True)
+    assert table.reply == {}
+    table.send(2, "RECORD", perfectCut=True)
+    assert table.reply["cutFrom"] == table.events[0]["cutFrom"] == "ann"
+
+
+def test_entries_after_an_early_finish_are_shown_and_say_who_they_wait_for():
+    table = Family().round(1, 2, 3)
+    table.send(0, "FINISH")
+    table.send(0, "RECORD", points=7)
+    assert table.reply["waitsFor"] == table.events[0]["waitsFor"] == ["bob", "cy"]
+    assert table.row(0)["uncounted"] == {"points": 7, "perfectCut": False}
+    assert "uncounted" not in table.row(1)
+    table.record(7, 8, 9)
+    assert (table.reply, table.row(0)) == ({}, {"rounds": [1, 7], "perfectCuts": []})
+
+
+def test_a_player_who_comes_back_is_given_the_rounds_that_they_missed():
+    table = Family().round(5, 1, 9).record(0, 2)
+    table.kick(1)
+    table.send(2, "RECORD", points=4)
+    table.send(0, "NEXT_ROUND")
+    table.send(2, "RECORD", points=11)
+    table.round(3).take(1, ComeBack())
+    assert table.events == [{"type": "came_back", "playerID": "bob", "rounds": [1, 2, 11, None]}]
+    assert table.row(1) == {"rounds": [1, 2, 11, None], "perfectCuts": [], "given": [3]}
+    assert table.refused(0, "NEXT_ROUND")[1] == "Round 4 still needs points for Ann, Bob, Cy."
+
+
+def test_coming_back_to_an_empty_table_misses_nothing():
+    table = Family(2)
+    table.kick(0)
+    table.kick(1)
+    table.take(1, ComeBack())
+    assert table.row(1) == {"rounds": [None], "perfectCuts": []}
+
+
+def test_a_row_taken_off_takes_its_points_deal_and_cut_with_it():
+    table = Family().record(5, 30, 9)
+    table.send(2, "RECORD", perfectCut=True)
+    table.send(0, "NEXT_ROUND")
+    table.send(1, "RECORD", perfectCut=True)
+    table.arrive()
+    table.remove(1)
+    assert table.events == [{"type": "removed", "playerID": "bob"}]
+    assert (table.scores, table.dealer) == ([5, -11, 9], "cy")
+    assert table.row(2) == {"rounds": [9, None], "perfectCuts": [], "given": [1]}
+
+
+def test_eight_players_have_a_third_deck_in_round_eleven():
+    table = Family(8)
+    for _ in range(10):
+        table.round(*[0] * 8)
+    table.send(0, "RECORD", cards="5H 5H 5H AS 2S 3S 4S 5S 6S 7S 8S 9S 10S")
+    assert table.reply["points"] == 0

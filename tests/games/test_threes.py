@@ -9,7 +9,7 @@ class Rummy(Sitting):
     """Round 1, with Bob in turn. Each part of the layout is a hand, then the discard, then the deck."""
 
     def __init__(self, layout="5H QS KD/7C 7D 9S/7H/KC 2D 4S 6S 8D", **options):
-        parts, cards = layout.split("/"), iter(read_hand(layout))
+        parts, cards = layout.split("/"), iter(read_hand(layout, jokers=2))
         *hands, discards, deck = (tuple(next(cards) for _ in part.split()) for part in parts)
         super().__init__(Threes, len(hands), perfectCut=False, **options)
         self.arrange(hands=tuple(hands), discards=discards, deck=deck[::-1])
@@ -85,6 +85,13 @@ def test_a_shorter_game_is_won_by_the_lowest_total():
     assert table.topic("result")["round"] == 1
 
 
+def test_there_is_time_to_read_each_round_but_the_last():
+    table = Rummy(recapSeconds=8).turn("DISCARD", "9S")
+    assert not table.pause
+    assert table.turn().pause == 8
+    assert not Rummy(recapSeconds=8, rounds=1).turn("DISCARD", "9S").turn().pause
+
+
 def test_a_timeout_finishes_the_turn_with_the_best_discard():
     table = Rummy("5H QS KD/KH KS 2S/7H/KC 2D")
     table.time_out()
@@ -107,6 +114,7 @@ def test_a_round_ends_after_thirty_turns_each():
         table.turn("DISCARD")
     assert table.topic("result") is None
     assert table.turn("DISCARD").scores == [30, 23]
+    assert "out" not in table.topic("result")
 
 
 def test_only_eight_players_in_round_eleven_need_a_third_deck():

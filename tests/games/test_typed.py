@@ -14,7 +14,7 @@ PIECES = [*"0123456789ATJQKCDHSatjqkcdhs ,;-/♣♡♠♦\ufe0f\u200d\x00\n\x1b\
 
 
 def names(text):
-    return " ".join(str(CARDS[card]) for card in read_hand(text))
+    return " ".join(str(CARDS[card]) for card in read_hand(text, jokers=2))
 
 
 @pytest.mark.parametrize(
@@ -30,17 +30,29 @@ def names(text):
         ("１０Ｈ，ＱＳ", "10H QS"),
         ("10 h q s", "10H QS"),
         ("", ""),
+        ("4 of hearts, H4, queen spades", "4H 4H QS"),
+        ("Ace of Clubs and ten of diamonds & six heart", "AC 10D 6H"),
+        ("h10 s6 dA ♣k", "10H 6S AD KC"),
+        ("hearts 4 spades seven club jack", "4H 7S JC"),
+        ("two spades six spades jack-of-hearts", "2S 6S JH"),
+        ("joker 5h 🃏", "JOKER 5H JOKER"),
+        ("JK jc ks", "JOKER JC KS"),
     ],
 )
 def test_hands_as_people_type_them(text, hand):
     assert names(text) == hand
 
 
-@pytest.mark.parametrize("word", ["1H", "11S", "0D", "5X", "H5", "K", "joker"])
+@pytest.mark.parametrize("word", ["1H", "11S", "0D", "5X", "H1", "K", "queen", "ace"])
 def test_what_is_not_a_card_is_named(word):
     with pytest.raises(Refusal, match=f'"{word.upper()}" is not a card') as refusal:
         read_hand(f"2C {word}, 3C")
     assert refusal.value.code == "bad_message"
+
+
+def test_a_misspelt_word_is_named_whole():
+    with pytest.raises(Refusal, match='"HARTS" is not a card'):
+        read_hand("4 of harts")
 
 
 def test_two_decks_hold_two_of_a_card():

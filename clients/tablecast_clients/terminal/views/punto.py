@@ -1,9 +1,12 @@
+"""Punto in the terminal."""
+
 from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from tablecast_clients.terminal.scene import Json
+from tablecast_clients.terminal.views.wording import TIMEOUTS, counted
 from tablecast_clients.terminal.views.view import View, key
 
 Cell = tuple[int, int]
@@ -17,6 +20,21 @@ _COLORS = {
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _SIDE = 6
 _REACH = 5
+_LAST_ROUND = 10
+_WINS = {
+    "line": "with a line",
+    "lines": "with the most lines that are one card short",
+    "sum": "with the fewest dots, as the number of lines was level",
+    "count": "on the count of lines",  # a game from an earlier release says no more
+}
+_RULES = (
+    "Lay your top card beside any card, corners included, or on one with a lower value. All must fit in 6 × 6.",
+    "A straight line of one of your colours wins the round: five cards with two players, four with more.",
+    "If the player in turn has no card or no place, the most lines that are one card short win the round.",
+    "If those are level, the line with the fewest dots wins, then the next. If still level, the round is drawn.",
+    "Two rounds win the game. It ends after round 10 in any case, and the most rounds won then decide it.",
+    TIMEOUTS,
+)
 
 
 def cell_name(x: int, y: int) -> str:
@@ -46,9 +64,10 @@ class Punto(View):
         board = public.get("board") or {"x": 0, "y": 0, "rows": []}
         # The next round is dealt at once, so the last one stays in view until its first card is down.
         if result and not (self.scene.playing and board["rows"]):
-            winner = self.scene.name(result["winner"]) if result["winner"] else "Nobody"
-            heading = Text(f"{winner} won round {result['round']}.", "bold")
-            grid = self._grid(result["board"], {(x, y) for x, y in result["cells"]}, {}, typed)
+            heading = self._recap(result)
+            lines = [line for own in result.get("count", {}).get("lines", {}).values() for line in own]
+            cells = [*result["cells"], *(cell for line in lines for cell in line["cells"])]
+            grid = self._grid(result["board"], {(x, y) for x, y in cells}, {}, typed)
         else:
             events = public.get("events", {}).get("events", ())
             last = {(event["x"], event["y"]) for event in events if event["type"] == "played"}
@@ -58,6 +77,48 @@ class Punto(View):
         whose = "Your" if public.get("turn") == self.scene.me else f"{self.scene.name(public.get('turn'))}'s"
         left = (f"  {public.get('deck', 0)} more face down", "dim")
         return Group(heading, Text.assemble(f"{whose} card ", self.card(card), left), grid)
+
+    def _recap(self, result: Json) -> Text:
+        lines = [Text(self._verdict(result), "bold")]
+        if count := result.get("count"):
+            lines.append(self._stuck(count))
+            for player, own in count["lines"].items():
+                sums = " and ".join(str(line["sum"]) for line in own)
+                tally = f"{counted(len(own), 'line')}, with {sums} dots" if own else "no lines"
+                lines.append(Text.assemble(self.marks(player), f" {self.scene.name(player)}: {tally}"))
+        if self.scene.room.get("status") == "finished" and result["round"] == _LAST_ROUND:
+            lines.append(Text(f"Round {_LAST_ROUND} is the last, so the most rounds won decide the game."))
+        return Text("\n").join(lines)
+
+    def _verdict(self, result: Json) -> str:
+        number, count = result["round"], result.get("count")
+        if result["winner"]:
+            how = _WINS[count["decidedBy"] if count else result["reason"]]
+            return f"{self.scene.name(result['winner'])} won round {number} {how}."
+        if not count:
+            return f"Nobody won round {number}."
+        level = "the best lines were level" if any(count["lines"].values()) else "no line was one card short"
+        return f"Nobody won round {number}: {level}."
+
+    def _stuck(self, count: Json) -> Text:
+        why = ("had no place for ", _chip(count["card"])) if count["card"] else ("had no cards left",)
+        return Text.assemble(f"{self.scene.name(count['stuck'])} ", *why, ".")
+
+    def tell(self, event: Json) -> Text | str | None:
+        match event["type"]:
+            case "played":
+                who, cell = self.scene.name(event["playerID"]), cell_name(event["x"], event["y"])
+                return Text.assemble(f"{who} played ", self.card(event["card"]), f" at {cell}")
+            case "round_ended" if "count" in event:
+                return Text.assemble(self._stuck(event["count"]), " ", self._verdict(event))
+            case "round_ended":
+                return self._verdict(event)
+            case "round_began":
+                return f"Round {event['round']} begins"
+        return None
+
+    def rules(self) -> list[str]:
+        return [*_RULES]
 
     def _grid(self, board: Json, marked: set[Cell], places: dict[Cell, Json], typed: str) -> Text:
         left, top, rows = board["x"], board["y"], board["rows"]

@@ -1,14 +1,15 @@
-"""Punto's deal, turns and rounds."""
+"""Punto's deal, turns and rounds. Under rules version 1, `round_ended` does not explain a count."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Literal, Self
+from typing import Self
 
-from tablecast.games.punto.board import CARDS, CELLS, COLORS, LABELS, REACH, ROWS, Board, Cell, Line, bit
+from tablecast.games.punto.board import CARDS, CELLS, COLORS, LABELS, REACH, ROWS, Board, bit
 from tablecast.games.punto.bot import best_cell
+from tablecast.games.punto.result import Counted, Result, by_count, by_line
 from tablecast.kit.game import Game, Table
-from tablecast.kit.messages import IllegalMove, Move
+from tablecast.kit.messages import IllegalMove, Move, RecapOptions
 from tablecast.kit.rng import Rng
 from tablecast.kit.seats import with_seat
 
@@ -51,17 +52,6 @@ class Round:
     neutral: str | None
 
 
-@dataclass(frozen=True)
-class Result:
-    """The `result` topic."""
-
-    round: int
-    winner: str | None
-    reason: Literal["line", "count", "draw"]
-    cells: tuple[Cell, ...]
-    board: Board
-
-
 def _deal(round: Round, rng: Rng) -> tuple[tuple[int, ...], ...]:
     neutral = rng.shuffled(card.index for card in CARDS if card.color == round.neutral)
     return tuple(
@@ -76,6 +66,8 @@ class Punto(Game):
     title = "Punto"
     commands = (Play,)
     max_players = 4
+    options = RecapOptions
+    rules_version = 2
 
     round: Round
     decks: tuple[tuple[int, ...], ...]  # card indexes, the top first
@@ -84,7 +76,7 @@ class Punto(Game):
     beginner: int
     winners: tuple[int | None, ...]  # of each round that has ended
     wins: tuple[int, ...]
-    result: Result | None
+    result: Counted | Result | None
     # Where the card that is turned up may go. The underscore keeps these out of snapshots.
     _places: int = field(init=False, compare=False, repr=False)
     _moves: tuple[Play, ...] = field(init=False, compare=False, repr=False)
@@ -114,39 +106,34 @@ class Punto(Game):
         # Spelt out because `replace` would take a fifth of a move's time.
         game = type(self)(round, decks, board, after, self.beginner, self.winners, self.wins, self.result)
         if card.color != round.neutral and board.has_line(card.color, round.line):
-            return game._end_round(seat, "line", board.lines_through(x, y, round.line), table)
-        return game if game._places else game._count(table)
+            lines = board.lines_through(x, y, round.line)
+            return game._end_round(by_line(round.number, table.players[seat], lines, board), table)
+        return game if game._places else game._count(after, table)
 
-    def _count(self, table: Table) -> Self:
-        """Decides a round that has stopped: the most lines one card short, then the fewest points."""
-        lines = [list(self.board.lines(colors, self.round.line - 1)) for colors in self.round.colors.values()]
-        claims = [(-len(own), sorted(map(self.board.points, own))) for own in lines]
-        if claims.count(min(claims)) > 1:
-            return self._end_round(None, "draw", (), table)
-        winner = claims.index(min(claims))
-        return self._end_round(winner, "count", lines[winner], table)
+    def _count(self, stuck: int, table: Table) -> Self:
+        """Ends a round in which that seat cannot play."""
+        round, deck = self.round, self.decks[stuck]
+        colors = zip(table.players, round.colors.values(), strict=True)
+        lines = {player: list(self.board.lines(own, round.line - 1)) for player, own in colors}
+        card = LABELS[deck[0]] if deck else None
+        return self._end_round(by_count(round.number, table.players[stuck], card, lines, self.board), table)
 
-    def _end_round(
-        self,
-        winner: int | None,
-        reason: Literal["line", "count", "draw"],
-        lines: Sequence[Line],
-        table: Table,
-    ) -> Self:
-        number, player = self.round.number, None if winner is None else table.players[winner]
-        cells = tuple(dict.fromkeys(cell for line in lines for cell in line))
-        table.tell("round_ended", round=number, winner=player, reason=reason)
+    def _end_round(self, result: Result, table: Table) -> Self:
+        number, winner = result.round, None if result.winner is None else table.players.index(result.winner)
+        why = {"count": result.count} if isinstance(result, Counted) and table.rules_version > 1 else {}
+        table.tell("round_ended", round=number, winner=result.winner, reason=result.reason, **why)
         game = replace(
             self,
             winners=(*self.winners, winner),
             wins=tuple(wins + (seat == winner) for seat, wins in enumerate(self.wins)),
-            result=Result(number, player, reason, cells, self.board),
+            result=result,
         )
         if ROUNDS_TO_WIN in game.wins or number == MOST_ROUNDS:
             return replace(game, seat=None)
         first = ((self.beginner if winner is None else winner) + 1) % len(self.decks)
         round = replace(self.round, number=number + 1)
         table.tell("round_began", first, round=round.number)
+        table.pause(table.options.recap_seconds)
         decks = _deal(round, table.rng)
         return replace(game, round=round, decks=decks, board=Board(), seat=first, beginner=first)
 

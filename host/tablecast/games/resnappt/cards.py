@@ -52,10 +52,19 @@ def active(name: str, effects: Sequence[Card]) -> list[Card]:
     return [card for card in effects if card.effect.name == name]
 
 
+def deciding_effect(one: Card, other: Card, effects: Sequence[Card]) -> Card | None:
+    """The Prism that makes two cards match, or the Ward that stops them. None if their runes alone decide."""
+    runes = {one.rune, other.rune}
+    ward = next((card for card in active("Ward", effects) if {card.rune} == runes), None)
+    if len(runes) == 1 and ward is None:
+        return None
+    return next((card for card in active("Prism", effects) if card.rune in runes), ward)
+
+
 def match(one: Card, other: Card, effects: Sequence[Card]) -> bool:
-    if any(prism.rune in (one.rune, other.rune) for prism in active("Prism", effects)):
-        return True
-    return one.rune == other.rune and all(ward.rune != one.rune for ward in active("Ward", effects))
+    if effect := deciding_effect(one, other, effects):
+        return effect.effect.name == "Prism"
+    return one.rune == other.rune
 
 
 def worth(card: Card, effects: Sequence[Card]) -> int:

@@ -1,4 +1,4 @@
-"""ReSnappt's turns, snap windows and ending."""
+"""ReSnappt's turns, snap windows and ending. Under rules version 1, events leave out the reasons."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from tablecast.games.resnappt.cards import (
     SLOTS,
     Card,
     active,
+    deciding_effect,
     match,
     random_card,
     snap_worth,
@@ -53,6 +54,10 @@ def _play(card: int, pile: Pile) -> Play:
     return Play(card=card, pile=pile)
 
 
+def _explains(table: Table) -> bool:
+    return table.rules_version > 1
+
+
 @dataclass(frozen=True)
 class Window:
     """An open chance to snap."""
@@ -69,6 +74,7 @@ class ReSnappt(Game):
     commands = (Play, Pass, Snap)
     max_players = 4
     options = ReSnapptOptions
+    rules_version = 2
 
     deck: tuple[Card, ...]  # the top card first
     hands: tuple[tuple[Card, ...], ...]
@@ -131,8 +137,9 @@ class ReSnappt(Game):
     def _score(self, card: Card, table: Table) -> Self:
         matched = match(card, self.top, self.effects)
         points = worth(card, self.effects) if matched else 0
-        table.tell("played", self.seat, card=card.json(), pile="SCORE", points=points)
         game = replace(self._earn(self.seat, points), top=card, under=self.top)
+        why = game._comparison() if _explains(table) else {}
+        table.tell("played", self.seat, card=card.json(), pile="SCORE", points=points, **why)
         if matched and active("Duplication", self.effects):
             before = (self.seat - 1) % len(self.hands)
             table.tell("duplicated", before, points=points)
@@ -140,7 +147,8 @@ class ReSnappt(Game):
         return game._open_window(Window(table.options.snap_seconds, matched, self.seat), table)
 
     def _pass(self, table: Table) -> Self:
-        table.tell("passed", self.seat)
+        why = {"emptyHand": True} if _explains(table) and not self.hands[self.seat] else {}
+        table.tell("passed", self.seat, **why)
         passes = with_seat(self.passes, self.seat, self.passes[self.seat] + 1)
         return replace(self, passes=passes)._open_window(None, table)
 
@@ -160,8 +168,17 @@ class ReSnappt(Game):
     def _snap(self, seat: int, table: Table) -> Self:
         right = self.window is not None and self.window.right
         points = self._snap_worth() if right else -self._snap_worth() * table.options.wrong_snap_penalty
-        table.tell("snapped", seat, right=right, points=points)
+        why = {"card": self.top.json(), **self._comparison(), "halved": bool(self.deck)}
+        table.tell("snapped", seat, right=right, points=points, **(why if _explains(table) else {}))
         return replace(self._earn(seat, points), snapper=seat if right else None)._next_turn(table)
+
+    def _comparison(self) -> dict[str, object]:
+        """For an event: what the top card is compared with, and the effects that bear on its points."""
+        assert self.under is not None
+        facts: dict[str, object] = {"under": self.under.json(), "doubles": len(active("Double", self.effects))}
+        if effect := deciding_effect(self.top, self.under, self.effects):
+            facts["effect"] = effect.json()
+        return facts
 
     def _snap_worth(self) -> int:
         return snap_worth(self.top, self.effects, countdown=not self.deck)
@@ -180,6 +197,8 @@ class ReSnappt(Game):
                 table.tell("expired", card=card.aged().json())
         game = replace(self, effects=tuple(effects), placed=(), window=None)
         if self.turns == self.final_turn or min(self.passes) >= 2:
+            if _explains(table):
+                table.tell("game_ended", reason="final_round" if self.turns == self.final_turn else "passes")
             return replace(game, ended=True)
         return replace(game, turns=self.turns + 1)._draw(table)
 

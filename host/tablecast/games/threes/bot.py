@@ -1,8 +1,10 @@
 """The hard Threes bot. It is given only its own hand and the discards, which everyone has seen."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from tablecast.games.threes.cards import CARDS, DECK
+from tablecast.games.threes.cards import ACE, CARDS, KING, Card
+from tablecast.games.threes.house import House, costs
 from tablecast.games.threes.melds import Arrangement, discards
 from tablecast.kit.rng import Rng
 
@@ -12,45 +14,52 @@ _PAIRED = 0.6  # the share of its cost left to a card that is one draw from a me
 _WILD = 12  # what a wild is worth keeping for
 
 
-def takes_discard(
-    hand: Sequence[int], pile: Sequence[int], wild: int, last: bool, rng: Rng, out_of_time: Callable[[], bool]
-) -> bool:
-    """Whether the top discard does more for the hand than an average unseen card."""
+@dataclass(frozen=True)
+class Bot:
+    wild: int
+    house: House
+    last_turn: bool  # of this round, so that only the points matter
 
-    def cost_with(card: int) -> float:
-        return min(_costs((*hand, card), wild, last).values())
+    def takes_discard(
+        self, hand: Sequence[int], pile: Sequence[int], rng: Rng, out_of_time: Callable[[], bool]
+    ) -> bool:
+        """Whether the top discard does more for the hand than an average unseen card."""
 
-    seen = {*hand, *pile}
-    unseen = [card for card in range(2 * DECK) if card not in seen]
-    costs = []
-    for card in rng.shuffled(unseen)[:_SAMPLES]:
-        if out_of_time():
-            break
-        costs.append(cost_with(card))
-    return bool(costs) and cost_with(pile[-1]) < sum(costs) / len(costs)
+        def cost_with(card: int) -> float:
+            return min(self._outlooks((*hand, card)).values())
 
+        seen = {*hand, *pile}
+        unseen = [card for card in self.house.pack(2) if card not in seen]
+        samples = []
+        for card in rng.shuffled(unseen)[:_SAMPLES]:
+            if out_of_time():
+                break
+            samples.append(cost_with(card))
+        return bool(samples) and cost_with(pile[-1]) < sum(samples) / len(samples)
 
-def pick_discard(hand: Sequence[int], wild: int, last: bool) -> int:
-    costs = _costs(hand, wild, last)
-    return min(costs, key=costs.__getitem__)
+    def pick_discard(self, hand: Sequence[int]) -> int:
+        outlooks = self._outlooks(hand)
+        return min(outlooks, key=outlooks.__getitem__)
 
+    def _outlooks(self, hand: Sequence[int]) -> dict[int, float]:
+        """How poor a hand each discard leaves."""
+        return {
+            card: kept.points if self.last_turn or not kept.rest else self._outlook(kept, CARDS[card])
+            for card, kept in discards(hand, self.wild, self.house).items()
+        }
 
-def _costs(hand: Sequence[int], wild: int, last: bool) -> dict[int, float]:
-    """How poor a hand each discard leaves. In a last turn only the points matter."""
-    return {
-        card: kept.points if last or not kept.points else _outlook(kept, wild, CARDS[card].rank == wild)
-        for card, kept in discards(hand, wild).items()
-    }
+    def _outlook(self, kept: Arrangement, discarded: Card) -> float:
+        cost = costs(self.wild, self.house)
+        rest = [CARDS[card] for card in kept.rest if not CARDS[card].is_wild(self.wild)]
+        outlook = float(_WILD * discarded.is_wild(self.wild))
+        for card in rest:
+            paired = any(other is not card and self._lack_one(card, other) for other in rest)
+            outlook += (cost[card.rank] + _LOOSE) * (_PAIRED if paired else 1)
+        return outlook
 
-
-def _outlook(kept: Arrangement, wild: int, lost_wild: bool) -> float:
-    rest = [CARDS[card] for card in kept.rest if CARDS[card].rank != wild]
-    cost = float(_WILD * lost_wild)
-    for card in rest:
-        paired = any(
-            other is not card
-            and (other.rank == card.rank or (other.suit == card.suit and abs(other.rank - card.rank) <= 2))
-            for other in rest
-        )
-        cost += (card.rank + _LOOSE) * (_PAIRED if paired else 1)
-    return cost
+    def _lack_one(self, card: Card, other: Card) -> bool:
+        """Whether a third card could make a meld of these two."""
+        if card.rank == other.rank or card.suit != other.suit:
+            return card.rank == other.rank
+        low, high = sorted((card.rank, other.rank))
+        return high - low <= 2 or (self.house.aces_high and low == ACE and high >= KING - 1)

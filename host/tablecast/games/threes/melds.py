@@ -3,6 +3,9 @@
 Wilds are interchangeable, so only their number matters. The search works up through the ranks: either a card
 of the lowest rank left starts a run, or all that remain of that rank make one set or stay unmelded. Only runs
 of up to five cards are tried, since a longer one splits into such. The best for each remainder is remembered.
+
+A high ace is searched from the lowest rank too: its runs go down from the king, where others go up.
+What a wild costs plays no part in the search, because a spare wild fits on any meld.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,10 +13,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from tablecast.games.threes.cards import CARDS, RANKS, faces
+from tablecast.games.threes.cards import ACE, CARDS, KING, faces
+from tablecast.games.threes.house import STANDARD, House, costs
 
 SHORTEST = 3
 _LONGEST = 2 * SHORTEST - 1
+_DOWN_FROM_ACE = (ACE, *range(KING, KING + 1 - _LONGEST, -1))
+_POINT = 16  # the weight of one point in the search: more than the cards in any hand
 
 
 @dataclass(frozen=True)
@@ -33,14 +39,14 @@ class Arrangement:
 
 
 @lru_cache(maxsize=4096)
-def arrange(hand: tuple[int, ...], wild: int) -> Arrangement:
-    search = _Search(hand, wild)
+def arrange(hand: tuple[int, ...], wild: int, house: House = STANDARD) -> Arrangement:
+    search = _Search(hand, wild, house)
     return search.arrangement(search.everything, search.wilds)
 
 
-def discards(hand: Sequence[int], wild: int) -> dict[int, Arrangement]:
+def discards(hand: Sequence[int], wild: int, house: House = STANDARD) -> dict[int, Arrangement]:
     """For each card, the best arrangement of the others. They share one search."""
-    search = _Search(hand, wild)
+    search = _Search(hand, wild, house)
     options = {
         card: search.arrangement(search.everything ^ 1 << place, search.wilds)
         for place, card in enumerate(search.naturals)
@@ -50,20 +56,32 @@ def discards(hand: Sequence[int], wild: int) -> dict[int, Arrangement]:
     return options
 
 
-def best_discard(hand: Sequence[int], wild: int) -> int:
-    """The card whose going leaves the fewest points. Of equals, a high natural card goes."""
-    options = discards(hand, wild)
-    return min(options, key=lambda card: (options[card].points, CARDS[card].rank == wild, -CARDS[card].rank))
+def best_discard(hand: Sequence[int], wild: int, house: House = STANDARD) -> int:
+    """The discard that goes out, or else leaves the fewest points. Of equals, a dear natural card goes."""
+    options, cost = discards(hand, wild, house), costs(wild, house)
+
+    def order(index: int) -> tuple[int, ...]:
+        kept, card = options[index], CARDS[index]
+        return kept.points, bool(kept.rest), card.is_wild(wild), -cost[card.rank]
+
+    return min(options, key=order)
+
+
+@lru_cache(maxsize=1024)
+def _weights(cost: tuple[int, ...]) -> tuple[int, ...]:
+    """What the search minimises. A card that costs nothing weighs a little, so it is melded if it can be."""
+    return tuple(points * _POINT or 1 for points in cost)
 
 
 class _Search:
     """A set of natural cards is an int, with a bit for each place in `naturals`."""
 
-    def __init__(self, hand: Sequence[int], wild: int) -> None:
+    def __init__(self, hand: Sequence[int], wild: int, house: House) -> None:
         cards = sorted(hand, key=lambda card: (CARDS[card].rank, card))
-        self.wild = wild
-        self.wilds = [card for card in cards if CARDS[card].rank == wild]
-        self.naturals = [card for card in cards if CARDS[card].rank != wild]
+        self.costs = costs(wild, house)
+        self.weights = _weights(self.costs)
+        self.wilds = [card for card in cards if CARDS[card].is_wild(wild)]
+        self.naturals = [card for card in cards if card not in self.wilds]
         self.everything = (1 << len(self.naturals)) - 1
         self.ranks = [CARDS[card].rank for card in self.naturals]
         self.of_rank = dict.fromkeys(self.ranks, 0)
@@ -73,11 +91,16 @@ class _Search:
             copies[card.rank, card.suit] = copies.get((card.rank, card.suit), 0) | 1 << place
         # By rank, for each suit that could start a run there: the copies of that card and of the next four.
         self.ladders: dict[int, list[list[int]]] = {rank: [] for rank in self.ranks}
-        for rank, suit in copies:
-            ladder = [copies.get((rank + step, suit), 0) for step in range(_LONGEST)]
+        stretches: list[tuple[Sequence[int], str]] = [
+            (range(rank, rank + _LONGEST), suit) for rank, suit in copies
+        ]
+        if house.aces_high:
+            stretches += [(_DOWN_FROM_ACE, suit) for rank, suit in copies if rank == ACE]
+        for ranks, suit in stretches:
+            ladder = [copies.get((rank, suit), 0) for rank in ranks]
             if sum(map(bool, ladder)) >= max(2, SHORTEST - len(self.wilds)):
-                self.ladders[rank].append(ladder)
-        # (cards, wilds) -> the fewest points, and the first meld (0 for none) with the wilds that it takes
+                self.ladders[ranks[0]].append(ladder)
+        # (cards, wilds) -> the least weight, and the first meld (0 for none) with the wilds that it takes
         self.known: dict[tuple[int, int], tuple[int, int, int]] = {}
 
     def _runs(self, cards: int, rank: int) -> Iterator[tuple[int, int]]:
@@ -96,25 +119,25 @@ class _Search:
         rank = self.ranks[(cards & -cards).bit_length() - 1]
         return rank, cards & self.of_rank[rank]
 
-    def _fewest(self, cards: int, wilds: int) -> int:
+    def _lightest(self, cards: int, wilds: int) -> int:
         if not cards:
             return 0
         if best := self.known.get((cards, wilds)):
             return best[0]
         rank, same = self._lowest(cards)
-        best = (rank * same.bit_count() + self._fewest(cards ^ same, wilds), 0, 0)
+        best = (self.weights[rank] * same.bit_count() + self._lightest(cards ^ same, wilds), 0, 0)
         for meld, needed in ((same, max(0, SHORTEST - same.bit_count())), *self._runs(cards, rank)):
             if needed <= wilds:
-                points = self._fewest(cards ^ meld, wilds - needed)
-                if points < best[0]:
-                    best = (points, meld, needed)
-                if not points:
+                weight = self._lightest(cards ^ meld, wilds - needed)
+                if weight < best[0]:
+                    best = (weight, meld, needed)
+                if not weight:
                     break
         self.known[cards, wilds] = best
         return best[0]
 
     def arrangement(self, cards: int, wilds: Sequence[int]) -> Arrangement:
-        points = self._fewest(cards, len(wilds))
+        self._lightest(cards, len(wilds))
         spare = list(wilds)
         melds: list[tuple[list[int], list[int]]] = []  # natural cards and wilds
         rest: list[int] = []
@@ -134,7 +157,7 @@ class _Search:
             melds[0][1].extend(spare)
         else:
             rest += spare
-            points += self.wild * len(spare)
+        points = sum([self.costs[CARDS[card].rank] for card in rest])
         return Arrangement(tuple(_in_order(*meld) for meld in melds), tuple(rest), points)
 
 
@@ -142,6 +165,8 @@ def _in_order(naturals: list[int], wilds: list[int]) -> tuple[int, ...]:
     by_rank = {CARDS[card].rank: card for card in naturals}
     if len(by_rank) <= 1:
         return (*naturals, *wilds)
+    if ACE in by_rank and max(by_rank) > _LONGEST:  # too far from a low ace for one run
+        by_rank[KING + 1] = by_rank.pop(ACE)
     length = len(naturals) + len(wilds)
-    first = min(*by_rank, len(RANKS) + 1 - length)
+    first = min(*by_rank, max(KING, *by_rank) + 1 - length)
     return tuple(by_rank[rank] if rank in by_rank else wilds.pop() for rank in range(first, first + length))

@@ -8,12 +8,13 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from tablecast.games.threes.bot import pick_discard, takes_discard
-from tablecast.games.threes.cards import CARDS, DECK
-from tablecast.games.threes.melds import arrange, best_discard
-from tablecast.games.threes.sheet import ROUNDS, Round, SheetGame, cards_to_cut, hand_size
+from tablecast.games.threes.bot import Bot
+from tablecast.games.threes.cards import CARDS
+from tablecast.games.threes.house import House, HouseOptions
+from tablecast.games.threes.melds import Arrangement, arrange, best_discard
+from tablecast.games.threes.sheet import Round, SheetGame, decks_for, hand_size
 from tablecast.kit.game import Table
-from tablecast.kit.messages import IllegalMove, Move, Options, Upper
+from tablecast.kit.messages import IllegalMove, Move, RecapOptions, Upper
 from tablecast.kit.rng import Rng
 from tablecast.kit.seats import with_seat
 
@@ -32,9 +33,8 @@ class Play(Move):
     pile: Upper[Literal["DISCARD"]]
 
 
-class ThreesOptions(Options):
-    rounds: int = Field(ROUNDS, ge=1, le=ROUNDS, title="Rounds")
-    perfect_cut: bool = Field(True, title="Perfect cuts", description="One deal in eleven earns -20.")
+class ThreesOptions(HouseOptions, RecapOptions):
+    perfect_cut: bool = Field(True, title="Perfect cuts", description="One deal in eleven earns the bonus.")
 
 
 FROM_DECK, FROM_DISCARDS = Draw(pile="DECK"), Draw(pile="DISCARD")
@@ -42,12 +42,12 @@ _PLAYS = tuple(Play(card=card.index, pile="DISCARD") for card in CARDS)
 
 
 @lru_cache(maxsize=1024)
-def _result(number: int, hands: Hands, players: tuple[str, ...]) -> Mapping[str, object]:
+def _result(number: int, hands: Hands, out: int | None, house: House, players: tuple[str, ...]) -> Mapping[str, object]:
     shown = [
-        {"playerID": player, **arrange(hand, hand_size(number)).face_up()}
+        {"playerID": player, **arrange(hand, hand_size(number), house).face_up()}
         for player, hand in zip(players, hands, strict=True)
     ]
-    return {"round": number, "hands": shown}
+    return {"round": number, "hands": shown, **({} if out is None else {"out": players[out]})}
 
 
 @dataclass(frozen=True)
@@ -62,27 +62,27 @@ class Threes(SheetGame):
     discards: tuple[int, ...]
     shown: Hands  # the hands of the round that ended last
     turns: int = 0  # how many are over in this round
-    out: int | None = None
+    out: int | None = None  # the first seat to go out in this round
+    shown_out: int | None = None  # and in the round that ended last
 
     @classmethod
     def start(cls, table: Table) -> Self:
-        return cls._deal((), (), table)
+        return cls._deal((), table)
 
     @classmethod
-    def _deal(cls, sheet: tuple[Round, ...], shown: Hands, table: Table) -> Self:
+    def _deal(cls, sheet: tuple[Round, ...], table: Table) -> Self:
         seats, number = len(table.players), len(sheet) + 1
         dealer = len(sheet) % seats
         perfect = table.options.perfect_cut and table.rng.below(CUT_ODDS) == 0
         table.tell("round_began", round=number, dealer=table.players[dealer])
         if perfect:
             table.tell("perfect_cut", dealer, round=number)
-        decks = 2 if cards_to_cut(number, seats) <= 2 * DECK else 3
-        cards = iter(table.rng.shuffled(range(decks * DECK)))
+        house = table.options.house()
+        cards = iter(table.rng.shuffled(house.pack(decks_for(number, seats))))
         hands = tuple(tuple(islice(cards, hand_size(number))) for _ in range(seats))
         top, *deck = cards
-        return cls(
-            (*sheet, Round(dealer, (None,) * seats, perfect)), False, hands, tuple(deck), (top,), shown
-        )
+        sheet = (*sheet, Round(dealer, (None,) * seats, perfect))
+        return cls(sheet, False, hands, tuple(deck), (top,), shown=(), house=house)
 
     @property
     def wild(self) -> int:
@@ -91,6 +91,9 @@ class Threes(SheetGame):
     @property
     def seat(self) -> int:
         return (self.sheet[-1].dealer + 1 + self.turns) % len(self.hands)
+
+    def _arranged(self, hand: tuple[int, ...]) -> Arrangement:
+        return arrange(hand, self.wild, self.house)
 
     def mid_turn(self) -> bool:
         return len(self.hands[self.seat]) > hand_size(self.number)
@@ -116,7 +119,7 @@ class Threes(SheetGame):
             raise IllegalMove("That card is not in your hand.")
         table.tell("played", seat, pile="DISCARD", card=CARDS[move.card].json())
         hand, out = tuple(card for card in self.hands[seat] if card != move.card), self.out
-        if out is None and not arrange(hand, self.wild).points:
+        if out is None and not self._arranged(hand).rest:
             table.tell("went_out", seat)
             out = seat
         hands, discards = with_seat(self.hands, seat, hand), (*self.discards, move.card)
@@ -129,12 +132,15 @@ class Threes(SheetGame):
         return replace(game, deck=tuple(table.rng.shuffled(self.discards)), discards=(move.card,))
 
     def _end_round(self, table: Table) -> Self:
-        points = tuple(arrange(hand, self.wild).points for hand in self.hands)
+        points = tuple(self._arranged(hand).points for hand in self.hands)
         table.tell("round_ended", round=self.number, points=dict(zip(table.players, points, strict=True)))
         sheet = (*self.sheet[:-1], replace(self.sheet[-1], points=points))
         if self.number == table.options.rounds:
-            return replace(self, sheet=sheet, shown=self.hands, ended=True)
-        return self._deal(sheet, self.hands, table)
+            game = replace(self, sheet=sheet, ended=True)
+        else:
+            table.pause(table.options.recap_seconds)
+            game = self._deal(sheet, table)
+        return replace(game, shown=self.hands, shown_out=self.out)
 
     def moves(self, seat: int) -> Sequence[Move]:
         if seat != self.turn():
@@ -148,18 +154,20 @@ class Threes(SheetGame):
             "deck": len(self.deck),
             "pile/discard": CARDS[self.discards[-1]] if self.discards else None,
             "out": None if self.out is None else players[self.out],
-            "result": _result(last, self.shown, tuple(players)) if last else None,
+            "result": _result(last, self.shown, self.shown_out, self.house, tuple(players)) if last else None,
         }
 
     def private(self, seat: int) -> Mapping[str, object]:
         hand = self.hands[seat]
-        return {"hand": [CARDS[card] for card in hand], "melds": arrange(hand, self.wild)}
+        return {"hand": [CARDS[card] for card in hand], "melds": self._arranged(hand)}
 
     def turn(self) -> int | None:
         return None if self.ended else self.seat
 
     def default_move(self, seat: int, rng: Rng) -> Draw | Play:
-        return _PLAYS[best_discard(self.hands[seat], self.wild)] if self.mid_turn() else FROM_DECK
+        if not self.mid_turn():
+            return FROM_DECK
+        return _PLAYS[best_discard(self.hands[seat], self.wild, self.house)]
 
     def time_out(self, seat: int, table: Table) -> Self:
         game = self if self.mid_turn() else self._draw(seat, FROM_DECK, table)
@@ -168,10 +176,10 @@ class Threes(SheetGame):
     def think(self, seat: int, rng: Rng, out_of_time: Callable[[], bool]) -> Move:
         hand = self.hands[seat]
         last = self.out is not None or self.turns >= (MOST_TURNS - 1) * len(self.hands)
+        bot = Bot(self.wild, self.house, last)
         if self.mid_turn():
-            return _PLAYS[pick_discard(hand, self.wild, last)]
-        takes = takes_discard(hand, self.discards, self.wild, last, rng, out_of_time)
-        return FROM_DISCARDS if takes else FROM_DECK
+            return _PLAYS[bot.pick_discard(hand)]
+        return FROM_DISCARDS if bot.takes_discard(hand, self.discards, rng, out_of_time) else FROM_DECK
 
     def reshuffle(self, seat: int | None, rng: Rng) -> Self:
         others = [card for other, hand in enumerate(self.hands) if other != seat for card in hand]

@@ -1,37 +1,72 @@
-"""A hand as people type it: `5H QS KD`, `5h,qs,kd` or `10♥T♠a♣`."""
+"""A hand as people type it: `5H QS KD`, `5h,qs,kd`, `10♥T♠a♣`, `H4`, `4 of hearts` or `queen spades, joker`."""
 
 import re
 import unicodedata
+from collections import Counter
 
-from tablecast.games.threes.cards import CARDS, DECK
+from tablecast.games.threes.cards import CARDS, DECK, JOKERS, RANKS, SUITS
 from tablecast.kit.messages import IllegalMove, Refusal
 
 _SIGNS = str.maketrans("♣♧♦♢♥♡❤♠♤", "CCDDHHHSS", "\ufe0e\ufe0f")  # phones add a variation selector
-_SEPARATORS = re.compile(r"""[\s,;:./|+&_\-–—·•、'"“”‘’()\[\]\u200b-\u200f\ufeff]*""")
-_CARD = re.compile(r"(10|[2-9ATJQK]) ?([CDHS])")
-_WORD = re.compile(r"[^\s,;]{0,12}")
+_SPELT = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING"
+_RANKS = dict(zip(_SPELT.split(), RANKS, strict=True)) | {rank: rank for rank in RANKS} | {"T": "10"}
+_RANK = "|".join(_RANKS)  # words come first, so that the A of ACE is not taken for the whole rank
+_SUIT = f"CLUBS?|DIAMONDS?|HEARTS?|SPADES?|[{SUITS}]"
+_CARD = re.compile(
+    rf"""
+    (?P<rank>{_RANK}) [\s_-]* (OF [\s_-]*)? (?P<suit>{_SUIT})
+    | (?P<suit_first>{_SUIT}) [\s_-]* (?P<rank_last>{_RANK})
+    | JOKER | JKR | JK | 🃏
+    """,
+    re.VERBOSE,
+)
+_SEPARATORS = re.compile(r"""([\s,;:./|+&_\-–—·•、'"“”‘’()\[\]\u200b-\u200f\ufeff]|\bAND\b)*""")
+_WORDS = re.compile(r"[^\s,;]+")
 _INDEXES = {str(card): card.index for card in CARDS[:DECK]}
 
 
-def read_hand(text: str, decks: int = 2) -> tuple[int, ...]:
+def read_hand(text: str, decks: int = 2, jokers: int = 0) -> tuple[int, ...]:
     """Card indexes, where a card's second copy comes from the second deck."""
     text = unicodedata.normalize("NFKC", text).upper().translate(_SIGNS)
     hand: list[int] = []
-    at = _skip(_SEPARATORS, text, 0)
+    copies: Counter[str] = Counter()
+    at = _past_separators(text, 0)
     while at < len(text):
         typed = _CARD.match(text, at)
         if typed is None:
-            word = "".join(c if c.isprintable() else "?" for c in text[at : _skip(_WORD, text, at)])
-            raise Refusal("bad_message", f'"{word}" is not a card. Type a rank and a suit, as in 10H or QS.')
-        name = typed[1].replace("T", "10") + typed[2]
-        copies = sum(card % DECK == _INDEXES[name] for card in hand)
-        if copies == decks:
-            raise IllegalMove(f"{name} is there {copies + 1} times, but the decks hold only {decks}.")
-        hand.append(_INDEXES[name] + DECK * copies)
-        at = _skip(_SEPARATORS, text, typed.end())
+            raise Refusal(
+                "bad_message",
+                f'"{_word_at(text, at)}" is not a card. Type a rank and a suit, as in 10H, QS or 4 of hearts.',
+            )
+        rank, suit = typed["rank"] or typed["rank_last"], typed["suit"] or typed["suit_first"]
+        name = _RANKS[rank] + suit[0] if rank else "JOKER"
+        hand.append(_card(name, copies[name], decks) if rank else _joker(copies[name], jokers))
+        copies[name] += 1
+        at = _past_separators(text, typed.end())
     return tuple(hand)
 
 
-def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
-    found = pattern.match(text, at)
+def _card(name: str, taken: int, decks: int) -> int:
+    if taken == decks:
+        raise IllegalMove(f"{name} is there {taken + 1} times, but the decks hold only {decks}.")
+    return _INDEXES[name] + DECK * taken
+
+
+def _joker(taken: int, jokers: int) -> int:
+    if not jokers:
+        raise IllegalMove("This game is played without jokers.")
+    if taken == jokers:
+        raise IllegalMove(f"The hand has {taken + 1} jokers, but the pack holds only {jokers}.")
+    return JOKERS[taken]
+
+
+def _past_separators(text: str, at: int) -> int:
+    found = _SEPARATORS.match(text, at)
     return found.end() if found else at
+
+
+def _word_at(text: str, at: int) -> str:
+    """The whole word, since a misspelt one may begin like a card: 4 OF H(ARTS)."""
+    word = next(found for found in _WORDS.finditer(text) if found.end() > at)
+    start = max(word.start(), at - 12)
+    return "".join(c if c.isprintable() else "?" for c in text[start : min(word.end(), at + 12)])
