@@ -7,7 +7,7 @@ Accounts and roles are written apart from batches, by any process.
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from tablecast.core.change import Change
 from tablecast.core.model import Receipt, Session
@@ -72,6 +72,11 @@ class Login(NamedTuple):
 
     secret_hash: str | None  # None: the id has no account
     banned: bool
+
+
+class Order(NamedTuple):
+    key: Any
+    command: bytes  # its payload
 
 
 class StoredGame(NamedTuple):
@@ -215,8 +220,11 @@ class ClubStore(ABC):
         """Leaves commands for an active host. That is how the command line reaches a running one."""
 
     @abstractmethod
-    async def take_orders(self, limit: int) -> list[bytes]:
-        """The oldest, which it also deletes."""
+    async def orders(self, limit: int) -> list[Order]:
+        """The oldest."""
+
+    @abstractmethod
+    async def delete_orders(self, orders: Sequence[Order]) -> None: ...
 
 
 class Store(HostStore, AccountStore):

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import re
+from urllib.parse import urlencode
 
 SESSION_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 MIN_SECRET_BYTES = 16
@@ -26,3 +27,8 @@ def new_alias(entropy: bytes) -> str:
 
 def is_alias(player_id: str) -> bool:
     return _ALIAS.fullmatch(player_id) is not None
+
+
+def login_path(player_id: str, secret: str) -> str:
+    """It follows the pages' address. The login is in the fragment, which a browser never sends."""
+    return f"/#{urlencode({'id': player_id, 'secret': secret})}"

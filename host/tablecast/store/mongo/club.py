@@ -10,7 +10,7 @@ from pymongo.asynchronous.client_session import AsyncClientSession
 from pymongo.errors import BulkWriteError
 
 from tablecast.core.operators.model import AuditEntry, Notice, Player
-from tablecast.store.interface import ClubStore, IdTaken
+from tablecast.store.interface import ClubStore, IdTaken, Order
 from tablecast.store.mongo import documents
 from tablecast.store.mongo.database import Database, Document, available, find, in_transaction
 from tablecast.store.mongo.writes import PERSONAL, Writes
@@ -132,11 +132,13 @@ class MongoClub(ClubStore):
             with available():
                 await self._db.orders.insert_many({"command": documents.text(each)} for each in orders)
 
-    async def take_orders(self, limit: int) -> list[bytes]:
-        if found := await find(self._db.orders, {}, first=limit):
-            with available():
-                await self._db.orders.delete_many({"_id": {"$in": [each["_id"] for each in found]}})
-        return [documents.json(each["command"]) for each in found]
+    async def orders(self, limit: int) -> list[Order]:
+        found = await find(self._db.orders, {}, first=limit)
+        return [Order(each["_id"], documents.json(each["command"])) for each in found]
+
+    async def delete_orders(self, orders: Sequence[Order]) -> None:
+        with available():
+            await self._db.orders.delete_many({"_id": {"$in": [order.key for order in orders]}})
 
     async def _unused(self, among: Document, before: int, session: AsyncClientSession | None) -> list[str]:
         old = {"operator": {"$ne": True}, "$expr": {"$lt": [{"$ifNull": ["$seenAt", "$createdAt"]}, before]}}

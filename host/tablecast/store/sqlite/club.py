@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from tablecast.core.operators.model import AuditEntry, Notice, Player
-from tablecast.store.interface import ClubStore, IdTaken
+from tablecast.store.interface import ClubStore, IdTaken, Order
 from tablecast.store.sqlite.file import log_of
 from tablecast.store.sqlite.sql import Worker, chunks, for_rows, marks
 from tablecast.store.sqlite.tables import PERSONAL, write_club
@@ -111,11 +111,12 @@ class SqliteClub(ClubStore):
         rows = [(order,) for order in orders]
         await self._writer.write(lambda db: for_rows(db, "INSERT INTO orders (command) VALUES {}", rows))
 
-    async def take_orders(self, limit: int) -> list[bytes]:
-        rows = await self._reader.rows("SELECT id, command FROM orders ORDER BY id LIMIT ?", limit)
-        if rows:
-            await self._writer.rows("DELETE FROM orders WHERE id <= ?", rows[-1][0])
-        return [order for _, order in rows]
+    async def orders(self, limit: int) -> list[Order]:
+        return [*map(Order._make, await self._reader.rows("SELECT * FROM orders ORDER BY id LIMIT ?", limit))]
+
+    async def delete_orders(self, orders: Sequence[Order]) -> None:
+        keys = [(order.key,) for order in orders]
+        await self._writer.write(lambda db: for_rows(db, "DELETE FROM orders WHERE id IN (VALUES {})", keys))
 
 
 def _glob(text: str) -> str:

@@ -1,0 +1,59 @@
+// The console's first tab: each host's figures, the store, and the notice.
+
+import { button, panel } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { announce, clearNotice } from "./actions.js";
+import { operator } from "./operator.js";
+
+/** @param {[string, number | undefined][]} figures */
+const tiles = (figures) =>
+  h(
+    "dl.tiles",
+    null,
+    figures.map(([label, value]) => h("div", null, h("dt", null, label), h("dd", null, value?.toLocaleString() ?? "–"))),
+  );
+
+/** @param {{name: string, online: boolean, version: string, stats: Record<string, number> | null}} host */
+function hostPanel({ name, online, version, stats }) {
+  const state = !online ? "Offline" : stats?.up === 0 ? "Not serving" : "Serving";
+  return panel(
+    `Host ${name}`,
+    h("p.quiet", null, h("span.tag", { class: { ready: state === "Serving" } }, state), ` Version ${version}`),
+    online &&
+      tiles([
+        ["Players present", stats?.players],
+        ["Rooms", stats?.rooms],
+        ["Games running", stats?.playing],
+        ["Commands a second", stats?.commandsPerSecond],
+        ["Slowest 1%, in ms", stats?.latencyP99Ms],
+        ["Refused so far", stats?.refused],
+      ]),
+  );
+}
+
+/** @param {Record<string, any> | null} overview */
+export function health(overview) {
+  const { hosts } = operator;
+  const notice = hosts[0]?.notice ?? "";
+  return [
+    panel(
+      "Notice",
+      h(notice ? "p.said" : "p.quiet", null, notice || "There is none. Use one to warn of a restart."),
+      h(
+        "div.actions",
+        null,
+        button(() => announce(notice), notice ? "Change" : "Announce"),
+        notice && button(clearNotice, "Clear"),
+      ),
+    ),
+    hosts.map(hostPanel),
+    panel(
+      "Store",
+      tiles([
+        ["Size in MB", overview?.ok ? Math.round(overview.storeBytes / 1e5) / 10 : undefined],
+        ["Dormant rooms", overview?.dormant],
+        ["Open reports", overview?.reports],
+      ]),
+    ),
+  ];
+}

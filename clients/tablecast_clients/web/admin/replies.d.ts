@@ -1,0 +1,35 @@
+// What the operators' commands answer. docs/club.md describes each key.
+
+interface ClubPlayer {
+  playerID: string;
+  name: string;
+  room: string | null;
+  present: boolean;
+  seenAt: number | null;
+  createdAt: number | null;
+  operator?: true;
+  banned?: true;
+  reason?: string;
+}
+
+interface ClubRoom {
+  code: string;
+  game: string;
+  name: string;
+  status: string;
+  owner: string | null;
+  activeAt: number;
+  players: { playerID: string; name: string; kind: string; present: boolean }[];
+  spectators: number;
+}
+
+interface AuditEntry {
+  id: string;
+  at: number;
+  command: string;
+  by: string;
+  byName: string;
+  playerID?: string;
+  name?: string;
+  detail: { room?: string; reason?: string; text?: string; name?: string; lines?: { text: string; at: number }[] };
+}

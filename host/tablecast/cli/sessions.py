@@ -1,0 +1,279 @@
+"""`tablecast sessions`: who may log in, and who is an operator."""
+
+import asyncio
+import csv
+import os
+import secrets
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from tablecast import clock
+from tablecast.accounts import Admission, hash_secret
+from tablecast.cli.database import order, using
+from tablecast.cli.options import with_settings
+from tablecast.cli.printing import counted, local_time, print_table, remark
+from tablecast.cli.roster import Member, checked_name, read_roster
+from tablecast.core.operators.audit import SHELL, audit_entry
+from tablecast.core.operators.logins import MIN_SECRET_BYTES, SESSION_ID, is_alias, login_path
+from tablecast.core.records.games import text_cell
+from tablecast.errors import UserError
+from tablecast.kit.messages import Refusal
+from tablecast.link.external.address import BrokerAddress
+from tablecast.link.interface import BrokerUnavailable, LoginTaken
+from tablecast.network import lan_addresses, url_host
+from tablecast.settings import Settings
+from tablecast.store.interface import Account, IdTaken, Store
+
+SessionId = Annotated[str, typer.Argument(metavar="ID", help="The session's id: its MQTT username.")]
+Secret = Annotated[str | None, typer.Option(help="The secret to set. By default a random one is made.")]
+Url = Annotated[str | None, typer.Option(help="The address of the pages, for login links.")]
+
+_LOGIN_SETTINGS = ("data", "store", "broker", "broker_ca", "topic_prefix")
+
+sessions = typer.Typer(help="Who may log in, and who is an operator.", no_args_is_help=True)
+
+
+@sessions.command()
+@with_settings(*_LOGIN_SETTINGS)
+def add(
+    who: Annotated[str, typer.Argument(metavar="ID|FILE", help="An id, or a CSV or text file of members.")],
+    secret: Secret = None,
+    name: Annotated[str | None, typer.Option(help="The name that others see.")] = None,
+    url: Url = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For a list: save the links in this new CSV file.")
+    ] = None,
+    *,
+    settings: Settings,
+) -> None:
+    """Register an id and print its secret, or a list of members and print their login links."""
+    pages = _pages(url, settings)
+    if SESSION_ID.fullmatch(who) and not is_alias(who):
+        if output is not None:
+            raise UserError(f"--output is for a list. If {who} is one, write it as ./{who}.")
+        _add_one(Member(who, _name(name) if name else who), _secret(secret), pages, settings)
+    elif not (Path(who).exists() or Path(who).suffix in (".csv", ".tsv", ".txt")):
+        raise UserError(f"{Admission.BAD_ID.value} There is no file {who} either.")
+    elif secret or name:
+        raise UserError("--secret and --name are for a single id. Each member of a list gets their own.")
+    else:
+        _add_many(read_roster(Path(who)), output, pages, settings)
+    if url is None and "//127." in pages:
+        remark("Such a link works only on this machine. Give the address that players use with --url.")
+
+
+@sessions.command()
+@with_settings(*_LOGIN_SETTINGS)
+def reset(
+    session_id: SessionId,
+    secret: Secret = None,
+    cut: Annotated[bool, typer.Option("--cut", help="Also close its open connections.")] = False,
+    url: Url = None,
+    *,
+    settings: Settings,
+) -> None:
+    """Give an id a new secret, and print it. Its seats and history stay."""
+    secret, pages, broker = _secret(secret), _pages(url, settings), settings.external_broker
+
+    async def change(store: Store) -> None:
+        if not await store.reset_account(session_id, hash_secret(secret.encode())):
+            raise _unknown(session_id, store)
+        print(secret, flush=True)
+        # An external broker closes the connections by itself when their password changes.
+        if cut and broker is None and not await store.acquire_if_free():
+            done = await order(store, "CUT", [{"playerID": session_id}])
+            remark("Its connections are closed." if done else "The host has not closed its connections yet.")
+
+    using(settings, change)
+    remark(f"Login link: {pages}{login_path(session_id, secret)}")
+    _tell(broker, {session_id: secret})
+
+
+@sessions.command()
+@with_settings("data", "store")
+def grant(session_id: SessionId, *, settings: Settings) -> None:
+    """Make an id an operator, at once. It can then use /admin and `tablecast admin`."""
+    _set_operator(session_id, True, settings)
+    print(f"{session_id} is an operator.")
+
+
+@sessions.command()
+@with_settings("data", "store")
+def revoke(session_id: SessionId, *, settings: Settings) -> None:
+    """Take the operator's role from an id, at once."""
+    _set_operator(session_id, False, settings)
+    print(f"{session_id} is not an operator.")
+
+
+@sessions.command("list")
+@with_settings("data", "store")
+def list_sessions(settings: Settings) -> None:
+    """List the registered ids."""
+
+    async def read(store: Store) -> list[list[str]]:
+        operators = {*await store.club.search("", "operators", "", 2**31 - 1)}
+        return [
+            [each.id, each.name, local_time(each.created_at), "operator" if each.id in operators else ""]
+            for each in await store.accounts()
+        ]
+
+    print_table(["Id", "Name", "Registered", "Role"], using(settings, read))
+
+
+def _add_one(member: Member, secret: str, pages: str, settings: Settings) -> None:
+    broker = settings.external_broker
+
+    async def enrol(store: Store) -> list[Account]:
+        known = await store.accounts()
+        try:
+            await store.club.enrol([(member.id, member.name, hash_secret(secret.encode()))], clock.now())
+        except IdTaken:
+            raise UserError(
+                f"{member.id} is already registered in {store.location}. "
+                "`tablecast sessions reset` gives it a new secret."
+            ) from None
+        return known
+
+    known = using(settings, enrol, create=True)
+    print(secret)
+    _warn_of_twins([member], known)
+    if Path(member.id).is_file():
+        remark(f"{member.id} was taken as an id. To read the file of that name, write ./{member.id}.")
+    remark(f"Login link: {pages}{login_path(member.id, secret)}")
+    _tell(broker, {member.id: secret})
+
+
+def _add_many(members: Sequence[Member], output: Path | None, pages: str, settings: Settings) -> None:
+    """Those who are registered already are skipped, so that a list can be given again when it has grown."""
+    made, broker = {each.id: _secret(None) for each in members}, settings.external_broker
+
+    async def enrol(store: Store) -> tuple[list[Member], dict[str, Account]]:
+        known = {each.id: each for each in await store.accounts()}
+        new = [each for each in members if each.id not in known]
+        accounts = [(each.id, each.name, hash_secret(made[each.id].encode())) for each in new]
+        try:
+            await store.club.enrol(accounts, clock.now())
+        except IdTaken:
+            raise UserError("One of the ids was registered just now. Nobody was added: run this again.") from None
+        return new, known
+
+    with _sheet(output) as file:
+        new, known = using(settings, enrol, create=True)
+        rows = (
+            [text_cell(each.id), text_cell(each.name), pages + login_path(each.id, made[each.id])] for each in new
+        )
+        csv.writer(file, lineterminator="\n").writerows([["id", "name", "link"], *rows])
+    for member in members:
+        if (account := known.get(member.id)) is not None:
+            remark(f"Skipped line {member.line}: {member.id} is already registered, as {account.name}.")
+    _warn_of_twins(new, [*known.values()])
+    remark(f"Added {counted(len(new), 'member')}. Send each one their own link: it is their password.")
+    _tell(broker, {each.id: made[each.id] for each in new})
+
+
+@contextmanager
+def _sheet(output: Path | None) -> Iterator[TextIO]:
+    """The file is made first: the secrets cannot be shown a second time."""
+    if output is None:
+        yield sys.stdout
+        return
+    try:
+        descriptor = os.open(output, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    except OSError as error:
+        raise UserError(f"Cannot make {output}: {error.strerror}.") from error
+    with os.fdopen(descriptor, "w", encoding="utf-8-sig") as file:  # Excel needs the byte-order mark
+        try:
+            yield file
+        except UserError:
+            output.unlink()
+            raise
+
+
+def _warn_of_twins(new: Sequence[Member], known: Sequence[Account]) -> None:
+    """Ids and names that differ only in case are two players, which is seldom what was meant."""
+    ids = {each.id.casefold(): each.id for each in known}
+    names = {each.name.casefold(): (each.id, each.name) for each in known}
+    for player, name, _ in new:
+        same_id = ids.setdefault(player.casefold(), player)
+        other, same_name = names.setdefault(name.casefold(), (player, name))
+        if same_id != player:
+            remark(f"Warning: the ids {player} and {same_id} differ only in case. They are two players.")
+        elif other != player:
+            remark(f"Warning: {name} ({player}) has the name of {same_name} ({other}). They are two players.")
+
+
+def _set_operator(session_id: str, operator: bool, settings: Settings) -> None:
+    async def change(store: Store) -> None:
+        player = (await store.club.players([session_id])).get(session_id)
+        if player is None or player.created_at is None:
+            raise _unknown(session_id, store)
+        if operator and player.ban is not None:
+            raise UserError(f"{session_id} is banned. `tablecast admin unban` lifts that.")
+        if player.operator != operator:
+            command = "GRANT" if operator else "REVOKE"
+            entry = audit_entry(clock.now(), secrets.token_bytes(32), SHELL, command, session_id, {})
+            await store.club.set_operator(session_id, operator, entry)
+
+    using(settings, change)
+
+
+def _unknown(session_id: str, store: Store) -> UserError:
+    return UserError(f"{session_id} is not registered in {store.location}. `tablecast sessions list` shows the ids.")
+
+
+def _tell(broker: BrokerAddress | None, logins: Mapping[str, str]) -> None:
+    """An external broker keeps its own logins, and would go on admitting an old secret."""
+    if broker is None:
+        return
+    from tablecast.link.external.logins import Logins  # paho is slow to import
+
+    async def register() -> list[str]:
+        taken = []
+        with closing(Logins(broker)) as connection:
+            if not await connection.connect():
+                raise UserError(f"{broker.location} offers no dynamic security: set this login there yourself.")
+            for session_id, secret in logins.items():
+                try:
+                    await connection.register(session_id, secret)
+                except LoginTaken:
+                    taken.append(session_id)
+        return taken
+
+    try:
+        if taken := asyncio.run(register()):
+            raise UserError(f"{broker.location} has another user called {', '.join(taken)}. Choose another id.")
+    except BrokerUnavailable as error:
+        raise UserError(
+            f"The secret is stored, but {broker.location} was not told: {error}. "
+            "Run `tablecast sessions reset` once it can be."
+        ) from error
+
+
+def _secret(given: str | None) -> str:
+    secret = secrets.token_hex(MIN_SECRET_BYTES) if given is None else given
+    if len(secret.encode()) < MIN_SECRET_BYTES:
+        raise UserError(Admission.SHORT_SECRET.value)
+    return secret
+
+
+def _name(name: str) -> str:
+    try:
+        return checked_name(name)
+    except Refusal as refusal:
+        raise UserError(refusal.message) from None
+
+
+def _pages(url: str | None, settings: Settings) -> str:
+    """The address of the pages: --url, or else the one that a server with these settings would print."""
+    if url is None:
+        address = next(iter(lan_addresses() if settings.lan else ()), settings.listen_on)
+        return f"{'https' if settings.tls_cert else 'http'}://{url_host(address)}:{settings.http_port}"
+    url = url.strip().rstrip("/")
+    if "://" in url and not url.startswith(("http://", "https://")):
+        raise UserError("--url is the address that players open, such as https://games.example.org.")
+    return url if "://" in url else f"http://{url}"
