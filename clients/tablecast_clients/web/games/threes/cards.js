@@ -3,6 +3,7 @@
 import { h } from "../../ui/dom.js";
 import { glyph } from "../../ui/icons.js";
 
+/** By rank. A joker has rank 0, and shows a star. */
 export const RANKS = ["", "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 
 /** @type {Record<number, string | undefined>} */
@@ -26,25 +27,33 @@ export const SUITS = {
   D: { name: "diamonds", path: "M12 1q4 6.5 9 11-5 4.5-9 11-4-6.5-9-11 5-4.5 9-11z" },
 };
 
+const STAR = "M12 1l3.2 7.3 7.8.8-5.9 5.3 1.7 7.8-6.8-4.1-6.8 4.1 1.7-7.8L1 9.1l7.8-.8z";
+
+/** @type {PlayingCard} */
+export const JOKER = { rank: 0, suit: "JOKER" };
+
+/** @param {{rank: number}} card */
+export const isJoker = ({ rank }) => rank === JOKER.rank;
+
 /** @param {number} rank */
 export const rankName = (rank) => RANK_NAMES[rank] ?? String(rank);
 
 /** @param {PlayingCard} card */
-export const cardName = ({ rank, suit }) => `${rankName(rank)} of ${SUITS[suit].name}`;
+export const cardName = (card) => (isJoker(card) ? "joker" : `${rankName(card.rank)} of ${SUITS[card.suit].name}`);
 
 /** @param {string} suit */
-export const suitMark = (suit) => glyph(SUITS[suit].path, "shape");
+export const suitMark = (suit) => glyph(SUITS[suit]?.path ?? STAR, "shape");
 
 /** @param {PlayingCard} card @param {number} wild @param {import("../../ui/dom.js").Props} [props] */
 export function playingCard(card, wild, props) {
-  const isWild = card.rank === wild;
+  const isWild = card.rank === wild || isJoker(card);
   const label = cardName(card) + (isWild ? ", wild" : "");
   return h(
     `span.card.suit-${card.suit}`,
     { role: "img", "aria-label": label, class: { wild: isWild }, ...props },
     h("span.corner", null, RANKS[card.rank], suitMark(card.suit)),
     h("span.pip", null, suitMark(card.suit)),
-    isWild && h("span.band", null, "Wild"),
+    isWild && h("span.band", null, isJoker(card) ? "Joker" : "Wild"),
   );
 }
 

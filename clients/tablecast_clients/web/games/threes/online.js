@@ -1,21 +1,23 @@
 // Threes with cards that the host deals.
 
-import { button, named, panel, pressable, primaryButton, spoken, unspoken } from "../../ui/controls.js";
+import { button, panel, pressable, primaryButton, spoken, unspoken } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { redraw } from "../../ui/redraw.js";
 import { counted } from "../../ui/words.js";
 import { deck, spot } from "../pieces.js";
-import { cardName, laidOut, playingCard, wildCard } from "./cards.js";
-import { commonRules, CUT_BONUS, ROUNDS, scoreSheet, wildOf } from "./common.js";
+import { cardName, playingCard, wildCard } from "./cards.js";
 import { race } from "./race.js";
+import { MOST_TURNS, recap } from "./recap.js";
+import { bonus, commonRules, houseRules } from "./rules.js";
+import { openNewRoom, settings } from "./setup.js";
+import { scoreSheet } from "./sheet.js";
 
 /** @typedef {import("../../app/room-view.js").RoomView} RoomView */
-/** @typedef {{playerID: string, melds: PlayingCard[][], rest: PlayingCard[], points: number}} ShownHand */
 
 const RECAP_SECONDS = 10;
 
-/** A discard takes two taps, since the cards lie close. The choice holds for one step of the game. */
-let chosen = { seq: -1, index: -1 };
+/** A discard takes two taps, since the cards lie close. The choice holds for one offer of moves. */
+let chosen = { offer: -1, index: -1 };
 /** My hand before the draw, to tell which card is new. */
 let heldBefore = new Set();
 
@@ -24,7 +26,7 @@ const handOf = (view) => view.own("hand") ?? [];
 
 /** @param {RoomView} view */
 const chosenCard = (view) =>
-  chosen.seq === view.own("moves")?.seq ? handOf(view).find(({ index }) => index === chosen.index) : undefined;
+  chosen.offer === view.offer ? handOf(view).find(({ index }) => index === chosen.index) : undefined;
 
 /** @param {RoomView} view */
 const hasDrawn = (view) => handOf(view).length > view.topic("round")?.cards;
@@ -50,7 +52,7 @@ function piles(view) {
   return h(
     "div.middle",
     { "data-arrows": true },
-    spot(`Round ${round.number} of ${view.room.options.rounds ?? ROUNDS}`, wildCard(round.wild)),
+    spot(`Round ${round.number} of ${houseRules(view.room.options).rounds}`, wildCard(round.wild)),
     spot(
       ["Deck", view.me ? unspoken("kbd", "D") : spoken(count)],
       source("DECK", "D", `Draw from the deck of ${count}`, deck(count)),
@@ -78,7 +80,7 @@ function hand(view) {
     const discard = view.move("PLAY", { card: card.index });
     const raised = chosenCard(view) === card;
     const choose = () => {
-      chosen = { seq: view.own("moves").seq, index: card.index ?? -1 };
+      chosen = { offer: view.offer ?? -1, index: card.index ?? -1 };
       redraw();
     };
     const fresh = drawn && heldBefore.size > 0 && !heldBefore.has(card.index);
@@ -108,21 +110,6 @@ function hand(view) {
   );
 }
 
-/** @param {RoomView} view @param {{round: number, hands: ShownHand[]}} result */
-const shownHands = (view, { round, hands }) =>
-  h(
-    "ul.shown-hands",
-    null,
-    hands.map((shown) =>
-      h(
-        "li",
-        null,
-        h("p", null, named(view.nameOf(shown.playerID)), h("strong", null, counted(shown.points, "point"))),
-        laidOut(shown, wildOf(round)),
-      ),
-    ),
-  );
-
 /** @param {RoomView} view */
 const showingResult = (view) => view.topic("result") && (view.room.status === "finished" || view.recap(RECAP_SECONDS));
 
@@ -136,25 +123,31 @@ export const threes = {
       { rank: 3, suit: "S" },
       { rank: 13, suit: "H" },
     ].map((card) => playingCard(card, 3)),
-  rules: () => [
-    commonRules(),
+  rules: (options) => [
+    commonRules(
+      houseRules(options),
+      houseRules(options).perfectCut && "The host cuts for the dealer, and one cut in eleven is perfect.",
+      "When the deck runs out, the discards are shuffled into a new one.",
+      `If nobody goes out in ${MOST_TURNS} turns each, the round ends and every hand is scored.`,
+      "If your time runs out, the host draws and discards for you. When every player has run out of time five times in a row, the game is abandoned.",
+    ),
     h(
       "p.quiet",
       null,
-      "The host finds your best melds, and takes you out as soon as you can go. Keys: D draws, T takes the discard, the arrows choose a card, and Enter twice discards it.",
+      "The host finds your best melds, and you go out as soon as they hold your whole hand. Keys: D draws, T takes the discard, the arrows choose a card, and Enter twice discards it.",
     ),
   ],
 
   felt(view) {
     const result = view.topic("result");
-    if (showingResult(view))
-      return [h("p.banner", null, `Hands after round ${result.round}`), shownHands(view, result)];
+    if (showingResult(view)) return [h("p.banner", null, `Hands after round ${result.round}`), recap(view, result)];
     const out = view.text("out");
-    return [out && h("p.banner", null, `${view.who(out)} went out: last turns`), piles(view)];
+    return [out && h("p.banner", null, `${view.who(out)} went out: one last turn each`), piles(view)];
   },
 
   below(view) {
     const result = view.topic("result");
+    const rules = houseRules(view.room.options);
     return [
       view.playing && view.me && hand(view),
       h(
@@ -162,9 +155,9 @@ export const threes = {
         null,
         result &&
           !showingResult(view) &&
-          h("div.last-round", null, panel(`Hands after round ${result.round}`, shownHands(view, result))),
-        scoreSheet(view.scoreboard),
-        race(view.scoreboard),
+          h("div.last-round", null, panel(`Hands after round ${result.round}`, recap(view, result))),
+        scoreSheet(view.scoreboard, rules),
+        race(view.scoreboard, rules),
       ),
     ];
   },
@@ -184,6 +177,9 @@ export const threes = {
   seatNote: (view, playerID) =>
     view.text("out") === playerID ? "Out" : view.topic("round")?.dealer === playerID && "Dealer",
 
+  openNewRoom: (info) => openNewRoom(info),
+  settings,
+
   describe(event, view) {
     const who = view.who(event.playerID);
     switch (event.type) {
@@ -194,9 +190,13 @@ export const threes = {
       case "went_out":
         return `${who} went out.`;
       case "perfect_cut":
-        return `${who} cut perfectly: −${CUT_BONUS}.`;
+        return `${who} cut perfectly for round ${event.round}: ${bonus(houseRules(view.room.options))}.`;
       case "refilled":
         return "The discards were shuffled into a new deck.";
+      case "round_ended": {
+        const points = Object.entries(event.points).map(([playerID, points]) => `${view.nameOf(playerID)} ${points}`);
+        return `Round ${event.round} ended: ${points.join(", ")}.`;
+      }
       case "round_began":
         return `Round ${event.round} was dealt.`;
       default:

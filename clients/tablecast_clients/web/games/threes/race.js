@@ -2,18 +2,21 @@
 
 import { hueOf, panel } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
-import { CUT_BONUS } from "./common.js";
 
-const BOX = { width: 340, height: 200, left: 30, right: 250, top: 12, bottom: 178 };
+const BOX = { width: 340, height: 200, left: 30, right: 236, top: 12, bottom: 178 };
 const LABEL_HEIGHT = 14;
 const LABEL_LETTERS = 8;
+const STEPS = [5, 10, 20, 50, 100, 200, 500, 1000, 2000];
 
-/** The total after each round, as far as the player has points. @param {ThreesScore} row */
-function totals({ rounds, perfectCuts }) {
+/**
+ * The total after each round, as far as the player has points.
+ * @param {ThreesScore} row @param {number} cutBonus
+ */
+function totals({ rounds, perfectCuts }, cutBonus) {
   const sums = [0];
   for (const [place, points] of rounds.entries()) {
     if (points === null) break;
-    sums.push(sums[place] + points - (perfectCuts.includes(place + 1) ? CUT_BONUS : 0));
+    sums.push(sums[place] + points - (perfectCuts.includes(place + 1) ? cutBonus : 0));
   }
   return sums;
 }
@@ -34,13 +37,13 @@ function spread(wanted) {
 const shortened = (name) =>
   [...name].length > LABEL_LETTERS ? `${[...name].slice(0, LABEL_LETTERS - 1).join("")}…` : name;
 
-/** @param {ThreesScore[]} rows */
-export function race(rows) {
-  const lines = rows.flatMap((row, seat) => (row.retired ? [] : { name: row.name, seat, sums: totals(row) }));
+/** @param {ThreesScore[]} rows @param {HouseRules} rules */
+export function race(rows, { cutBonus }) {
+  const lines = rows.flatMap((row, seat) => (row.retired ? [] : { name: row.name, seat, sums: totals(row, cutBonus) }));
   const rounds = Math.max(0, ...lines.map(({ sums }) => sums.length - 1));
   if (!rounds) return null;
   const all = lines.flatMap(({ sums }) => sums);
-  const step = [5, 10, 20, 50, 100, 200].find((size) => size * 4 >= Math.max(...all) - Math.min(...all)) ?? 500;
+  const step = STEPS.find((size) => size * 4 >= Math.max(...all) - Math.min(...all)) ?? 5000;
   const low = Math.floor(Math.min(...all) / step) * step;
   const high = Math.max(low + step, Math.ceil(Math.max(...all) / step) * step);
   const x = (/** @type {number} */ round) => BOX.left + (round / rounds) * (BOX.right - BOX.left);

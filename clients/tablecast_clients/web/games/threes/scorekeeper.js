@@ -1,86 +1,29 @@
 // Threes with real cards: the page keeps the score.
 
 import { session } from "../../app/session.js";
-import { avatar, button, named, pressable, primaryButton, spoken } from "../../ui/controls.js";
+import { reopen } from "../../screens/entering.js";
+import { undoButton } from "../../screens/undo.js";
+import { button, named } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
-import { confirmFirst } from "../../ui/sheet.js";
-import { counted, isolated, listed } from "../../ui/words.js";
+import { counted } from "../../ui/words.js";
 import { wildCard } from "./cards.js";
-import { commonRules, CUT_BONUS, ROUNDS, scoreSheet } from "./common.js";
+import { change, describe } from "./changes.js";
+import { rowOf } from "./dialog.js";
 import { openEntry } from "./entry.js";
+import { newcomers } from "./newcomers.js";
+import { reason } from "./notes.js";
 import { race } from "./race.js";
-
-/** @typedef {import("../../app/room-view.js").RoomView} RoomView */
-
-/** An entry that the host has yet to confirm. @param {string} playerID @param {number} round */
-const onItsWay = (playerID, round) =>
-  session.outbox?.commands.some(
-    ({ command, message }) => command === "RECORD" && message?.playerID === playerID && message.round === round,
-  );
-
-/** @param {RoomView} view @param {ThreesRound} round */
-function thisRound(view, { number }) {
-  const { code } = view.room;
-  /** @type {ThreesScore[]} */
-  const rows = view.scoreboard.filter((row) => !row.retired);
-  const lowest = Math.min(...rows.map(({ score }) => score));
-  const missing = rows.filter((row) => row.rounds[number - 1] === null).map(({ name }) => isolated(name));
-
-  /** @param {ThreesScore} row */
-  function line(row) {
-    const points = row.rounds[number - 1];
-    const leads = row.score === lowest && rows.some(({ score }) => score > lowest);
-    const blank = view.me ? [icon("plus"), spoken("Enter points")] : "·";
-    const content = [
-      avatar(row, view.scoreboard.indexOf(row)),
-      h(
-        "span.grow",
-        null,
-        h("strong", null, named(row.name)),
-        h("small", null, `Total ${row.score}`, leads && h("span.tag.ready", null, icon("crown"), "Leads")),
-      ),
-      h(
-        "span.points",
-        { class: { blank: points === null } },
-        onItsWay(row.playerID, number) ? [h("span.spinner"), spoken("Saving")] : (points ?? blank),
-      ),
-    ];
-    return h(
-      "li",
-      { key: row.playerID },
-      view.me
-        ? pressable("player-line", () => openEntry(code, row, number), null, content)
-        : h("div.player-line", null, content),
-    );
-  }
-
-  const next = () => session.send("NEXT_ROUND", { round: number }, { room: code });
-  const finish = () =>
-    confirmFirst("Finish the game now?", "The rounds for which everyone has points will count.", "Finish", () =>
-      session.send("FINISH", undefined, { room: code }),
-    );
-  return h(
-    "section.panel.this-round",
-    null,
-    h("h2", null, `Points for round ${number}`),
-    h("ul", null, rows.map(line)),
-    view.me && [
-      h("p.quiet", { role: "status" }, missing.length ? `Still to enter: ${listed(missing)}.` : "Everyone has points."),
-      h(
-        "div.actions",
-        null,
-        number < ROUNDS && button(finish, "Finish early"),
-        primaryButton(!missing.length && next, number < ROUNDS ? "Next round" : "End the game"),
-      ),
-    ],
-  );
-}
+import { leave, playerControls } from "./rows.js";
+import { commonRules, houseRules } from "./rules.js";
+import { openNewRoom, remember, settings } from "./setup.js";
+import { scoreSheet } from "./sheet.js";
+import { thisRound } from "./this-round.js";
 
 /** @type {import("../index.js").Face} */
 export const scorekeeper = {
   style: "scorekeeper",
-  blurb: "Real cards on your table, the sums on your phones.",
+  blurb: "Play with real cards, and keep the score on your phones.",
   art: () => [
     h(
       "span.notepad",
@@ -89,65 +32,75 @@ export const scorekeeper = {
     ),
     wildCard(7),
   ],
-  rules: () => [
-    commonRules(),
+  rules: (options) => [
+    commonRules(
+      houseRules(options),
+      "Someone who misses a round gets its highest points, until their own are entered.",
+      "Someone who stops playing comes last, unless they come back.",
+      "If you finish early, the last round counts only if everyone has points in it.",
+    ),
     h(
       "p.quiet",
       null,
-      "Anyone with a seat can enter or correct anyone's points. Add a latecomer under Players, in the room's menu.",
+      "Any player can enter, correct or clear anyone's points, and Undo takes back the last change. Under Players you can add a latecomer, rename a guest, or say that someone has gone home.",
     ),
   ],
 
   felt(view) {
     /** @type {ThreesRound | null} */
     const round = view.topic("round");
+    if (!round) return null;
+    if (!view.playing) return h("p.banner", null, `The game ended in round ${round.number}`);
     /** @param {string} term @param {import("../../ui/dom.js").Child} value */
     const fact = (term, value) => h("div", null, h("dt", null, term), h("dd", null, value));
-    return (
-      round &&
+    return h(
+      "div.round-call",
+      { key: round.number },
+      wildCard(round.wild),
       h(
-        "div.round-call",
-        { key: round.number },
-        wildCard(round.wild),
-        h(
-          "dl",
-          null,
-          fact("Round", [round.number, h("small", null, ` of ${ROUNDS}`)]),
-          fact("Cut", round.cut),
-          fact(`Dealer, ${counted(round.cards, "card")} each`, named(view.nameOf(round.dealer))),
-        ),
-      )
+        "dl",
+        null,
+        fact("Round", [round.number, h("small", null, ` of ${houseRules(view.room.options).rounds}`)]),
+        fact("Cut", [round.cut, h("small", null, " cards")]),
+        fact(`Dealer, ${counted(round.cards, "card")} each`, named(view.nameOf(round.dealer))),
+      ),
     );
   },
 
   below(view) {
     const round = view.topic("round");
-    /** @type {import("./common.js").Edit} */
-    const edit = (row, number) => openEntry(view.room.code, row, number);
-    return h(
-      "div.records",
-      null,
-      view.playing && round && thisRound(view, round),
-      scoreSheet(view.scoreboard, view.me ? edit : undefined),
-      race(view.scoreboard),
-    );
+    const rules = houseRules(view.room.options);
+    // A room that waits for the next game still shows the last sheet, which must be reopened to be changed.
+    const closed = session.topics.json(`rooms/${view.room.code}`)?.status === "waiting";
+    const { gameID } = view.room;
+    /** @type {import("./sheet.js").Edit} */
+    const edit = (row, number) => openEntry(view, row, number);
+    if (!closed) remember(view);
+    return [
+      newcomers(view),
+      closed
+        ? gameID && button(() => reopen(gameID), icon("pencil"), "Correct the sheet")
+        : !view.playing && undoButton(view),
+      h(
+        "div.records",
+        null,
+        view.playing && round && thisRound(view, round.number),
+        scoreSheet(view.scoreboard, rules, view.me && !closed ? edit : undefined),
+        race(view.scoreboard, rules),
+      ),
+    ];
   },
 
-  describe(event, view) {
-    const name = view.nameOf(event.playerID);
-    switch (event.type) {
-      case "recorded":
-        if (event.points !== undefined)
-          return `${view.who(event.by)} entered ${event.points} for ${name} in round ${event.round}.`;
-        return event.perfectCut ? `${name} cut perfectly: −${CUT_BONUS}.` : `${name}'s perfect cut was taken back.`;
-      case "round_began":
-        return `Round ${event.round} began.`;
-      case "ended_early":
-        return `${view.who(event.playerID)} ended the game early.`;
-      case "retired":
-        return `${name} retired.`;
-      default:
-        return undefined;
-    }
+  summaryNote(view, playerID) {
+    const row = rowOf(view, playerID);
+    const why = row && reason(row);
+    return why && `${why[0].toUpperCase()}${why.slice(1)}.`;
   },
+
+  undoLabel: (undo, view) => `Undo ${change(undo, view)}`,
+  describe,
+  leave,
+  openNewRoom: (info) => openNewRoom(info),
+  playerControls,
+  settings,
 };

@@ -1,0 +1,79 @@
+// Changes to a scorekeeper's sheet in words: as sentences for the log, and as what Undo would take back.
+
+import { bonus, houseRules } from "./rules.js";
+
+/** @typedef {import("../../app/room-view.js").RoomView} RoomView */
+
+/** @param {RoomEvent} event @param {RoomView} view */
+function recorded({ playerID, by, round, points, cleared, perfectCut, cutFrom }, view) {
+  const name = view.nameOf(playerID);
+  const moved = cutFrom ? `, and ${view.nameOf(cutFrom)} no longer has it` : "";
+  const sentences = [
+    points !== undefined && `${view.who(by)} entered ${points} for ${name} in round ${round}.`,
+    cleared && `${view.who(by)} cleared ${name}'s points in round ${round}.`,
+    perfectCut && `${name} has round ${round}'s perfect cut (${bonus(houseRules(view.room.options))})${moved}.`,
+    perfectCut === false && `${name} has no perfect cut in round ${round}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/**
+ * A step of the game, as the object of "undo".
+ * @param {{command: string, events: RoomEvent[]}} step @param {RoomView} view
+ */
+export function change({ command, events }, view) {
+  const { playerID, round, points, cleared, perfectCut, row } = events[0] ?? {};
+  const name = view.nameOf(playerID);
+  switch (command) {
+    case "RECORD":
+      if (points !== undefined) return `${points} for ${name} in round ${round}`;
+      if (cleared) return `clearing ${name}'s round ${round}`;
+      return `${perfectCut ? "" : "removing "}${name}'s perfect cut in round ${round}`;
+    case "NEXT_ROUND":
+      return events.some(({ type }) => type === "round_began")
+        ? `the start of round ${round + 1}`
+        : "the end of the game";
+    case "FINISH":
+      return "the early finish";
+    case "ARRIVE":
+      return `adding ${name}`;
+    case "RETIRE":
+      return `${name} going home`;
+    case "COME_BACK":
+      return `${name} coming back`;
+    case "REMOVE":
+      return `taking ${name} off the sheet`;
+    case "TAKE_ROW":
+      return `${name} taking over ${view.nameOf(row)}'s row`;
+    default:
+      return "the last change";
+  }
+}
+
+/** @param {RoomEvent} event @param {RoomView} view */
+export function describe(event, view) {
+  const who = view.who(event.playerID);
+  const missed = event.rounds?.some?.((/** @type {number | null} */ points) => points !== null);
+  switch (event.type) {
+    case "recorded":
+      return recorded(event, view);
+    case "round_began":
+      return `Round ${event.round} began.`;
+    case "ended_early":
+      return `${who} ended the game early.`;
+    case "arrived":
+      return missed ? `${who} came late, and got the highest points of each round missed.` : "";
+    case "retired":
+      return `${who} stopped playing.`;
+    case "came_back":
+      return `${who} came back.`;
+    case "removed":
+      return `${view.nameOf(event.playerID)} was taken off the sheet.`;
+    case "took_row":
+      return `${who} took over ${view.nameOf(event.row)}'s row.`;
+    case "undone":
+      return `${who} undid ${change({ command: event.command, events: event.events }, view)}.`;
+    default:
+      return undefined;
+  }
+}
