@@ -6,6 +6,7 @@ from tablecast_clients.terminal.views.resnappt import ReSnappt
 from tablecast_clients.terminal.views.scorekeeper import Scorekeeper
 from tablecast_clients.terminal.views.threes import Threes
 from tablecast_clients.terminal.views.view import View
+from tablecast_clients.terminal.widgets.view import WidgetView
 
 __all__ = ["View", "view_of"]
 
@@ -13,4 +14,4 @@ _VIEWS = {"punto": Punto, "resnappt": ReSnappt, "threes": Threes, "threes-scorek
 
 
 def view_of(scene: Scene) -> View:
-    return _VIEWS.get(scene.room.get("game", ""), View)(scene)
+    return _VIEWS.get(scene.room.get("game", ""), WidgetView if scene.game.get("table") else View)(scene)

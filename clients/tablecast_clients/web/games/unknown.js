@@ -1,7 +1,7 @@
 // Any other game: its topics laid out as they come, and a button for each move that the host lists.
 
 import { session } from "../app/session.js";
-import { button, firstTap, panel } from "../ui/controls.js";
+import { button, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { inWords } from "../ui/words.js";
 import { ruleList } from "./pieces.js";
@@ -94,7 +94,7 @@ export const unknown = {
     const listed = view.own("moves")?.moves ?? [];
     const buttons = listed.map((move) =>
       button(
-        view.moves.length > 0 && firstTap(view.action(move)),
+        view.moves.length > 0 && view.action(move),
         `${inWords(move.command)} ${inline(move.message)}`.trim(),
       ),
     );

@@ -44,15 +44,16 @@ export function card(scene, card, place = 0, overlapped = false) {
   return thing(
     scene,
     card,
-    { kind: "w-card", key: card.id ?? place, name: phrase(nameOfCard(card), by?.name), twice: overlapped },
+    { kind: "w-card", key: card.id ?? place, name: phrase(nameOfCard(card), by?.name, card.note), twice: overlapped },
     cardPicture(card, by ? `seat ${by.playerID}` : "deck"),
     by && h("bdi.w-by", null, by.name),
+    card.note && h("bdi.w-by", null, card.note),
   );
 }
 
 /** @param {Scene} scene @param {Widgets.Cards} widget */
 export function cards(scene, { layout, label, cards: all }) {
-  const backs = all.length > 0 && all.every(({ faceDown, taps }) => faceDown && !taps);
+  const backs = all.length > 0 && all.every(({ faceDown, taps, seat, note }) => faceDown && !taps && !note && seat === undefined);
   const evenRows = (/** @type {number} */ most) => Math.ceil(all.length / Math.ceil(all.length / most)) || 1;
   const props = {
     class: { backs, choosing: scene.draft.open && all.some(({ taps }) => taps) },

@@ -89,8 +89,9 @@ export class Draft {
       if (confirmed) return () => this.send(confirmed);
       return () => this.#remember(this.chosen.filter((other) => other !== item));
     }
-    // A tap that cannot follow my last one takes its place, unless that would drop cards that I have gathered.
-    for (let kept = this.chosen.length; kept >= (this.gathering ? this.chosen.length : 0); kept--) {
+    // A tap that cannot follow my last one takes its place. But one card too many must not drop the others.
+    const fewest = this.gathering && item.taps.some(({ many }) => many) ? this.chosen.length : 0;
+    for (let kept = this.chosen.length; kept >= fewest; kept--) {
       const left = narrowed(this.#stages[kept], item.taps);
       if (!left.length) continue;
       return () => {

@@ -7,7 +7,7 @@ import { labelled, longestWord, paint, phrase, thing } from "./item.js";
 
 /** @typedef {import("./item.js").Scene} Scene */
 
-/** @type {Map<string | undefined, string>} Drawn, since a font's X and O look like letters. */
+/** @type {Map<string, string>} Drawn, since a font's X and O look like letters. */
 const STROKES = new Map([
   ["X", "M5 5l14 14M19 5L5 19"],
   ["O", "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16z"],
@@ -24,16 +24,17 @@ function piecePicture(scene, piece) {
   const { id, shape, color, seat } = piece;
   // A seat's piece carries its player's initial, so that colour is not the only sign of whose it is.
   const label = piece.label || (seat === undefined || color ? "" : [...scene.player(seat).name][0].toUpperCase());
-  const stroke = shape === "mark" && STROKES.get(label);
+  const letter = { cross: "X", ring: "O", mark: label, disc: "", square: "" }[shape];
+  const stroke = STROKES.get(letter);
   const painted = paint(piece);
   return h(
-    `span.w-piece.as-${shape}`,
+    `span.w-piece.as-${stroke ? "mark" : shape}`,
     {
       ...painted,
       key: `${id} ${color} ${seat} ${label}`, // a new key plays the animation of turning over
       vars: { ...painted.vars, letters: longestWord(label) },
       "data-fly": `widget ${id}`,
-      "data-mark": stroke && label,
+      "data-mark": stroke && letter,
     },
     stroke ? glyph(stroke, "w-stroke") : h("span", null, label),
   );

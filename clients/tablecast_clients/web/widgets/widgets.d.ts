@@ -29,6 +29,7 @@ declare namespace Widgets {
     rank?: string;
     suit?: string;
     sign?: string;
+    note?: string;
   }
 
   interface Cards {
@@ -47,7 +48,7 @@ declare namespace Widgets {
   interface Piece extends Item {
     type: "piece";
     id: string;
-    shape: "disc" | "square" | "mark";
+    shape: "disc" | "square" | "ring" | "cross" | "mark";
     name?: string;
   }
 
@@ -58,7 +59,7 @@ declare namespace Widgets {
   interface Grid {
     type: "grid";
     columns: number;
-    style: "lines" | "felt" | "checks";
+    style: "lines" | "felt" | "checks" | "tiles";
     label?: string;
     cells: Cell[];
   }

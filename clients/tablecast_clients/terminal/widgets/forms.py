@@ -1,0 +1,51 @@
+"""A form's fields, read from the words of a line."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tablecast_clients.terminal.scene import Json
+from tablecast_clients.terminal.text import clean
+from tablecast_clients.terminal.views.view import plain
+
+_MOST_SHOWN = 12
+
+
+def usage(field: Json, tapped: bool) -> str:
+    """What to type for a field, such as <amount: 1 to 9>."""
+    bounds = []
+    if "min" in field:
+        bounds.append(str(field["min"]) if field["min"] == field["max"] else f"{field['min']} to {field['max']}")
+    if "choices" in field and not tapped:
+        shown = [plain(choice) for choice in field["choices"][:_MOST_SHOWN]]
+        bounds.append(" ".join(shown) + " …" * (len(field["choices"]) > _MOST_SHOWN))
+    return clean(f"<{field['label'].lower()}{': ' * bool(bounds)}{' of '.join(bounds)}>")
+
+
+def read(fields: Sequence[Json], words: Sequence[str]) -> Json | None:
+    """The fields' values, or None if the words do not fit. The first text or pick takes any spare words."""
+    spare, rest, values = len(words) - len(fields), list(words), {}
+    for field in fields:
+        count = 1
+        if field["type"] in ("text", "pick"):
+            count, spare = max(0, 1 + spare), 0
+        taken, rest = rest[:count], rest[count:]
+        try:
+            values[field["key"]] = _value(field, taken)
+        except ValueError:
+            return None
+    return None if rest else values
+
+
+def _value(field: Json, words: Sequence[str]) -> Any:
+    """The host checks the bounds, and says which one a value breaks."""
+    if field["type"] == "pick":
+        return [_choice(field, word) for word in words]
+    if field["type"] == "text" and (words or not field["minLength"]):
+        return " ".join(words)
+    (word,) = words
+    return int(word) if field["type"] == "number" else _choice(field, word)
+
+
+def _choice(field: Json, word: str) -> Any:
+    names = [plain(choice).casefold() for choice in field["choices"]]
+    return field["choices"][names.index(word.casefold())]

@@ -1,0 +1,198 @@
+"""Teams, typed words and a hidden role. Try it with `tablecast dev examples/bluffer.py`."""
+
+from dataclasses import dataclass, replace
+
+from pydantic import Field
+
+from tablecast import (
+    Card,
+    Grid,
+    IllegalMove,
+    Move,
+    Options,
+    Players,
+    Prompt,
+    Rng,
+    Table,
+    TableGame,
+    Text,
+    View,
+    Words,
+    form,
+    with_seat,
+)
+
+# Each word, and the clue that a bot gives for it.
+HINTS = {
+    "Anchor": "heavy", "Balloon": "party", "Bridge": "across", "Cactus": "dry", "Camel": "sand",
+    "Candle": "warm", "Castle": "stone", "Cheese": "yellow", "Clock": "late", "Comet": "tail",
+    "Dragon": "fire", "Feather": "light", "Forest": "green", "Glacier": "slow", "Guitar": "strings",
+    "Honey": "sweet", "Island": "alone", "Ladder": "climb", "Lemon": "sour", "Mirror": "twin",
+    "Octopus": "arms", "Penguin": "cold", "Piano": "keys", "Pillow": "soft", "Pirate": "gold",
+    "Robot": "metal", "Rocket": "fast", "Spider": "eight", "Train": "ticket", "Volcano": "smoke",
+}  # fmt: skip
+
+
+class GiveClue(Move):
+    clue: str
+
+
+class Accuse(Move):
+    seat: int
+
+
+class Guess(Move):
+    word: int
+
+
+class Length(Options):
+    turns: int = Field(3, ge=1, le=10, title="Rounds for each team")
+
+
+@dataclass(frozen=True)
+class Bluffer(TableGame):
+    """Everyone knows the secret word but one. Can the other team tell who is bluffing?
+
+    - The teams take turns to give clues. One player of that team is secretly the bluffer. Everyone else, on
+      both teams, is shown which of twelve words is the secret one.
+    - Each player of the team types a one-word clue, the bluffer too. The clues are shown together.
+    - Each opponent then accuses one player, and scores a point for their team by naming the bluffer.
+    - Meanwhile the bluffer guesses the word, and scores a point for each player of the team by finding it.
+    - So a good clue leads your bluffer to the word, yet sounds as if you might be bluffing yourself.
+    """
+
+    name = "bluffer"
+    title = "Bluffer"
+    commands = (GiveClue, Accuse, Guess)
+    options = Length
+    teams = ("Red", "Blue")
+    player_counts = (4, 6)
+
+    round: int
+    points: tuple[int, ...]  # of each team
+    words: tuple[str, ...]
+    secret: int
+    bluffer: int
+    clues: tuple[str, ...]  # by seat
+    accused: tuple[int | None, ...]  # by seat
+    guess: int | None = None
+    ended: bool = False
+
+    @classmethod
+    def start(cls, table: Table) -> "Bluffer":
+        return cls.dealt(0, (0, 0), table)
+
+    @classmethod
+    def dealt(cls, round: int, points: tuple[int, ...], table: Table) -> "Bluffer":
+        seats, words = len(table.players), tuple(sorted(table.rng.shuffled(HINTS)[:12]))
+        secret, bluffer = table.rng.below(12), table.rng.choice(range(round % 2, seats, 2))
+        table.whisper(bluffer, "role", text="You are the bluffer.")
+        others = [seat for seat in range(seats) if seat != bluffer]
+        table.whisper(others, "word", word=words[secret], text=f"The secret word is {words[secret]}.")
+        return cls(round, points, words, secret, bluffer, ("",) * seats, (None,) * seats)
+
+    def speakers(self) -> range:
+        return range(self.round % 2, len(self.clues), 2)
+
+    def judges(self) -> range:
+        return range(1 - self.round % 2, len(self.clues), 2)
+
+    def clues_are_in(self) -> bool:
+        return all(self.clues[seat] for seat in self.speakers())
+
+    def moves(self, seat: int) -> list[Move]:
+        if not self.clues_are_in():
+            if seat not in self.speakers() or self.clues[seat]:
+                return []
+            likely = self.words if seat == self.bluffer else [self.words[self.secret]]
+            return [form(GiveClue, clue=Words(*(HINTS[word] for word in likely), longest=20))]
+        if seat == self.bluffer and self.guess is None:
+            return [Guess(word=word) for word in range(len(self.words))]
+        if seat in self.judges() and self.accused[seat] is None:
+            return [Accuse(seat=speaker) for speaker in self.speakers()]
+        return []
+
+    def apply(self, seat: int, move: GiveClue | Accuse | Guess, table: Table) -> "Bluffer":
+        if isinstance(move, GiveClue):
+            return self.with_clue(seat, move.clue.strip(), table)
+        # These moves tell no event, which would give the bluffer away.
+        if isinstance(move, Accuse):
+            game = replace(self, accused=with_seat(self.accused, seat, move.seat))
+        else:
+            game = replace(self, guess=move.word)
+        waiting = game.guess is None or any(game.accused[judge] is None for judge in self.judges())
+        return game if waiting else game.scored(table)
+
+    def with_clue(self, seat: int, clue: str, table: Table) -> "Bluffer":
+        if len(clue.split()) > 1:
+            raise IllegalMove("A clue is one word.")
+        if clue.capitalize() in self.words:
+            raise IllegalMove("A clue cannot be a word on the table.")
+        table.tell("gave_clue", seat, text=f"{table.names[seat]} has a clue.")
+        return replace(self, clues=with_seat(self.clues, seat, clue))
+
+    def scored(self, table: Table) -> "Bluffer":
+        assert self.guess is not None
+        name, team = table.names[self.bluffer], self.team(self.bluffer)
+        found, caught = self.guess == self.secret, self.accused.count(self.bluffer)
+        guessed = "found" if found else f"guessed {self.words[self.guess]} for"
+        table.tell("revealed", self.bluffer, text=f"{name} bluffed, and {guessed} {self.words[self.secret]}.")
+        table.tell("caught", votes=caught, text=f"{caught} of {len(self.judges())} accused {name}.")
+        gains = {team: len(self.speakers()) if found else 0, 1 - team: caught}
+        points = tuple(before + gains[each] for each, before in enumerate(self.points))
+        if self.round + 1 == 2 * table.options.turns:
+            return replace(self, points=points, ended=True)
+        return self.dealt(self.round + 1, points, table)
+
+    def view(self, seat: int | None, table: Table) -> View:
+        knows = self.ended or seat not in (None, self.bluffer)
+        cards = [
+            Card(word, color="yellow", sign="★") if knows and place == self.secret else Card(word)
+            for place, word in enumerate(self.words)
+        ]
+        team = self.teams[self.round % 2]
+        return [
+            Text(f"Round {self.round + 1} of {2 * table.options.turns}: {team} gives clues", "note"),
+            Grid(cards, 4, style="tiles", tap=Guess),
+            Players(seats=self.speakers(), notes=[self.note(each, seat) for each in range(len(self.clues))], tap=Accuse),
+            Prompt(self.prompt(seat)),
+        ]
+
+    def note(self, speaker: int, reader: int | None) -> str:
+        if self.clues_are_in() or (speaker == reader and self.clues[speaker]):
+            return f"“{self.clues[speaker]}”"
+        return "has a clue" if self.clues[speaker] else "thinking…"
+
+    def prompt(self, seat: int | None) -> str:
+        if seat is None or self.ended or not self.moves(seat):
+            return "Who is bluffing?" if self.clues_are_in() else "The clues are being written."
+        if seat == self.bluffer:
+            return "Tap the word that you think it is." if self.clues_are_in() else "You are the bluffer. Bluff!"
+        return "Tap the player who is bluffing." if self.clues_are_in() else "Give a clue for the starred word."
+
+    def reshuffle(self, seat: int | None, rng: Rng) -> "Bluffer":
+        """Makes up all that the seat cannot see, so that a bot can think ahead without cheating."""
+        if self.ended:
+            return self
+        game = self
+        if seat in (None, self.bluffer):
+            game = replace(game, secret=rng.below(len(self.words)))
+        if seat != self.bluffer:
+            bluffer = rng.choice([speaker for speaker in self.speakers() if speaker != seat])
+            guess = None if self.guess is None else rng.below(len(self.words))
+            game = replace(game, bluffer=bluffer, guess=guess)
+        for other in range(len(self.clues)):
+            if other != seat and self.accused[other] is not None:
+                game = replace(game, accused=with_seat(game.accused, other, rng.choice(self.speakers())))
+            if other != seat and self.clues[other] and not self.clues_are_in():
+                game = replace(game, clues=with_seat(game.clues, other, HINTS[rng.choice(self.words)]))
+        return game
+
+    def scores(self) -> list[int]:
+        return [self.points[self.team(seat)] for seat in range(len(self.clues))]
+
+    def turn(self) -> None:
+        return None
+
+    def over(self) -> bool:
+        return self.ended
