@@ -52,6 +52,17 @@ interface Reply {
   [more: string]: any;
 }
 
+interface Notice {
+  type: string;
+  message: string;
+}
+
+interface Host {
+  online: boolean;
+  notice?: string;
+  noticeAt?: number;
+}
+
 interface Player extends Named {
   kind: "human" | "bot" | "guest";
   ready: boolean;

@@ -2,7 +2,7 @@
 
 import { announce } from "./app/announce.js";
 import { feed } from "./app/feed.js";
-import { keepIdentity, keptIdentity, newIdentity, takeLinkedLogin } from "./app/identity.js";
+import { keepIdentity, keptIdentity, newIdentity, takeLinkedLogin, televisionLogin } from "./app/identity.js";
 import { RoomView } from "./app/room-view.js";
 import { route } from "./app/route.js";
 import { session } from "./app/session.js";
@@ -10,8 +10,9 @@ import { dashboard, dashboardTopics } from "./screens/dashboard.js";
 import { connectionBanner, loading } from "./screens/frame.js";
 import { invitation, noSuchRoom } from "./screens/invitation.js";
 import { lobby, lobbyTopics } from "./screens/lobby.js";
-import { offerLogin, refused } from "./screens/login.js";
+import { offerLogin } from "./screens/login.js";
 import { roomScreen } from "./screens/room.js";
+import { shutOut } from "./screens/shut-out.js";
 import { television } from "./screens/television.js";
 import { renderer } from "./ui/dom.js";
 import { listenToKeys } from "./ui/keyboard.js";
@@ -23,7 +24,6 @@ import { guardAgainstDoubleTaps } from "./ui/taps.js";
 
 /** @param {boolean} tv @param {string} code @param {Room | null} room */
 function screen(tv, code, room) {
-  if (session.link.state === "refused") return refused();
   if (!session.known || (code && !session.link.knows(`rooms/${code}/#`))) return loading();
   if (!code) return tv ? dashboard() : lobby();
   if (!room) return noSuchRoom(code, tv);
@@ -41,27 +41,29 @@ function draw() {
   session.watch(code ? [`rooms/${code}/#`] : tv ? dashboardTopics() : lobbyTopics());
   const room = code ? session.topics.json(`rooms/${code}`) : null;
   Object.assign(document.documentElement.dataset, { theme: theme(), screen: tv ? "tv" : "hand" });
-  withMotion(() => render([screen(tv, code, room), connectionBanner(), overlays()]));
+  withMotion(() => render([shutOut() ?? screen(tv, code, room), connectionBanner(), overlays()]));
   announce(room?.name ?? "", tv || room?.status === "playing");
 }
 
 function startAsPlayer() {
   const kept = keptIdentity();
   const linked = takeLinkedLogin();
-  if (linked && !kept) return session.start({ ...linked, name: "" });
+  if (linked?.secret && !kept) return session.start({ ...linked, name: "" });
   const me = kept ?? newIdentity();
   keepIdentity(me); // at once, so that a second tab is the same player
   session.start(me);
-  if (!kept) session.send("HELLO", { name: me.name });
   if (linked) offerLogin(linked);
 }
 
-if (route().tv) session.start(null);
+const startAsTelevision = () => session.start(null, takeLinkedLogin() ?? televisionLogin());
+
+if (route().tv) startAsTelevision();
 else startAsPlayer();
 
 addEventListener("hashchange", () => {
+  if (route().tv) return startAsTelevision();
   const linked = takeLinkedLogin();
-  if (linked && session.me) offerLogin(linked);
+  return linked && offerLogin(linked);
 });
 listenToKeys();
 guardAgainstDoubleTaps();

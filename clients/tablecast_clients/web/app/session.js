@@ -3,11 +3,13 @@
 import { Link } from "../net/link.js";
 import { Outbox } from "../net/outbox.js";
 import { parse } from "../net/payloads.js";
+import { tabStorage } from "../net/storage.js";
 import { redraw, redrawIn } from "../ui/redraw.js";
+import { closeSheet } from "../ui/sheet.js";
 import { toast } from "../ui/toast.js";
 import { chat } from "./chat.js";
 import { feed } from "./feed.js";
-import { keepIdentity, keptIdentity } from "./identity.js";
+import { forgetIdentity, keepIdentity, keepTelevisionLogin, keptIdentity } from "./identity.js";
 import { go } from "./route.js";
 import { whereabouts } from "./whereabouts.js";
 
@@ -15,13 +17,19 @@ import { whereabouts } from "./whereabouts.js";
 
 const ENTERING = ["CREATE", "JOIN", "REOPEN"];
 // The page sends these by itself, so a refusal is no news to the player.
-const QUERIES = ["MY_ROOMS", "SPECTATORS", "CHAT", "LOG"];
+const QUERIES = ["MY_ROOMS", "SPECTATORS", "CHAT", "LOG", "ROLE"];
+const DISMISSALS = ["banned", "erased", "reset"];
+const ERASED = { type: "erased", message: "Your account, your ratings and your names are gone from this host." };
 const TOO_LATE = "Too late: the game had moved on.";
 const HELLO_EVERY_MS = 3000;
 
 class Session {
   /** @type {Identity | null} Null for an observer. */
   me = null;
+  /** @type {Login | null} What the page connects with. */
+  login = null;
+  /** @type {Notice | null} Why the host has put me out: I was banned or erased, or my secret was reset. */
+  dismissal = null;
   /** @type {Outbox | null} */
   outbox = null;
   link = /** @type {Link} */ (/** @type {unknown} */ (null));
@@ -39,6 +47,8 @@ class Session {
     this.link?.close();
     this.outbox?.stop();
     this.me = me;
+    this.login = login;
+    this.dismissal = null;
     this.#accepted = false;
     this.link = new Link(login ?? undefined, {
       changed: redraw,
@@ -53,6 +63,7 @@ class Session {
         (reply, command) => this.#settled(reply, command),
       );
     if (me) whereabouts.load(me.id);
+    if (me?.untried) this.send("HELLO", { name: me.name });
     this.watch([]);
     redraw();
   }
@@ -153,7 +164,8 @@ class Session {
 
   #online() {
     this.connections++;
-    if (!this.me) return;
+    if (!this.me) return keepTelevisionLogin(this.login);
+    delete this.me.untried;
     // Kept only now, so that a mistyped login never replaces one that works; and only once, so that a
     // tab that reconnects does not undo a later login in another.
     if (!this.#accepted) keepIdentity(this.me);
@@ -176,8 +188,22 @@ class Session {
     if (!this.me) return;
     const mine = `sessions/${this.me.id}`;
     if (topic === `${mine}/reply`) this.#replied(this.me, parse(text));
+    else if (topic === `${mine}/notice`) this.#notified(this.me, parse(text));
     else if (topic === `${mine}/chat`) chat.heard([parse(text)], this.me.id);
     else if (topic === `${mine}/events` && this.attendance?.room === feed.code) feed.confided(parse(text));
+  }
+
+  /** Word of what an operator has done. @param {Identity} me @param {Notice} notice */
+  #notified(me, notice) {
+    if (notice.type === "closed") whereabouts.told = notice.message;
+    if (!DISMISSALS.includes(notice.type)) return;
+    this.dismissal = notice;
+    this.link.close(); // connecting again would make a new player of an erased id
+    this.outbox?.stop();
+    tabStorage.clear();
+    if (notice.type === "erased") forgetIdentity(me.id);
+    closeSheet();
+    go("/", true);
   }
 
   /** Any reply to my session, whichever of my devices asked. @param {Identity} me @param {Reply} reply */
@@ -196,6 +222,7 @@ class Session {
       this.me.name = ""; // the host would not have it, so go back to the one that it has
       this.#greet();
     }
+    if (ok && command === "ERASE") this.#notified(this.me, ERASED);
     if (ok && ENTERING.includes(command)) go(`/r/${room}`);
     redraw();
   }

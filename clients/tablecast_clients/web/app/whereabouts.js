@@ -10,6 +10,8 @@ import { go, route } from "./route.js";
 class Whereabouts {
   /** @type {Place | null} The room that I was put out of, until I have read why. */
   parting = null;
+  /** The host's own sentence about a room that it has closed, until I have read it. */
+  told = "";
   /** @type {Place | null} */
   #place = null;
   #key = "";
@@ -19,6 +21,7 @@ class Whereabouts {
     this.#key = `place.${sessionId}`;
     this.#place = tabStorage.read(this.#key);
     this.parting = null;
+    this.told = "";
   }
 
   /** @param {Attendance | null} attendance @param {Room | null} room @param {boolean} leaving Whether I asked to go. */
@@ -40,6 +43,7 @@ class Whereabouts {
 
   dismiss() {
     this.parting = null;
+    this.told = "";
     redraw();
   }
 

@@ -159,8 +159,8 @@ export class Link {
 
   /** @param {import("./packets.js").Message} message */
   #receive(message) {
-    if (!this.#filters.some((filter) => matches(filter, message.topic))) return;
-    if (isForeign(message)) return;
+    const wanted = this.#filters.some((filter) => matches(filter, message.topic));
+    if (!wanted || this.state === "closed" || isForeign(message)) return;
     this.topics.set(message);
     this.#listener.message(message);
     this.#listener.changed();

@@ -19,6 +19,14 @@ const shelf = (storage) => ({
       // The value lasts until the page is closed.
     }
   },
+
+  clear() {
+    try {
+      storage().clear();
+    } catch {
+      // Then nothing was stored either.
+    }
+  },
 });
 
 export const browserStorage = shelf(() => localStorage);

@@ -2,7 +2,9 @@
 
 import { pageLink } from "../app/route.js";
 import { session } from "../app/session.js";
+import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { prefer, preferences } from "../ui/preferences.js";
 
 /** @typedef {import("../ui/dom.js").Child} Child */
 
@@ -11,9 +13,23 @@ const LOGO = new URL("../icon.svg", import.meta.url).href;
 /** @param {string} home */
 export const brand = (home) => pageLink("brand", home, null, h("img", { src: LOGO, alt: "" }), "tablecast");
 
+/** The operators' notice. A player can put it away, but a television has nobody to do so. */
+function announcement() {
+  /** @type {Host[]} */
+  const [host] = session.topics.all("hosts/+").sort((a, b) => b.online - a.online);
+  const unread = Boolean(host?.notice) && !(session.me && host.noticeAt === preferences.noticeRead);
+  const putAway = () => prefer({ noticeRead: host.noticeAt });
+  return h(
+    "div.announcement",
+    { role: "status" },
+    unread && h("p.grow", null, h("bdi", null, host.notice)),
+    unread && session.me && iconButton(putAway, "close", "Hide this notice"),
+  );
+}
+
 /** @param {string} kind @param {Child} bar @param {...Child} content */
 export const page = (kind, bar, ...content) =>
-  h(`div.page.${kind}`, { key: kind }, h("header.bar", null, bar), h("main", null, content));
+  h(`div.page.${kind}`, { key: kind }, announcement(), h("header.bar", null, bar), h("main", null, content));
 
 /** A page with one short thing to say. @param {string} title @param {...Child} content */
 export const notice = (title, ...content) =>

@@ -1,5 +1,6 @@
 // What a room's link shows to someone who is not in it.
 
+import { feed } from "../app/feed.js";
 import { myRooms, refreshMyRooms } from "../app/queries.js";
 import { pageLink } from "../app/route.js";
 import { session } from "../app/session.js";
@@ -92,14 +93,12 @@ async function bringBack(code) {
 
 /** @param {string} code @param {boolean} tv */
 export function noSuchRoom(code, tv) {
+  const onwards = pageLink("button.primary", tv ? "/tv" : "/", null, tv ? "See all tables" : "Go to the lobby");
+  const closed = feed.lastChange.find(({ type }) => type === "closed");
+  if (closed) return notice(`An operator closed room ${code}`, closed.reason && h("p", null, closed.reason), onwards);
   return notice(
     `No room ${code} is open`,
     h("p", null, "Check the code. A game in which nobody has moved for a day is put away until a player asks for it."),
-    h(
-      "div.actions",
-      null,
-      !tv && button(() => bringBack(code), "Bring it back"),
-      pageLink("button.primary", tv ? "/tv" : "/", null, tv ? "See all tables" : "Go to the lobby"),
-    ),
+    h("div.actions", null, !tv && button(() => bringBack(code), "Bring it back"), onwards),
   );
 }

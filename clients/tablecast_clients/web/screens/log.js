@@ -36,6 +36,7 @@ const HOST_EVENTS = {
   claimed: (who) => `${who} claimed the win.`,
   undone: (who) => `${who} took the last move back.`,
   took_row: (who) => `${who} took over a row of the sheet.`,
+  closed: () => "An operator closed the room.",
   fault: () => "The game's rules failed.",
 };
 

@@ -35,9 +35,10 @@ export function returnLink() {
 }
 
 export function partingNote() {
-  const { parting } = whereabouts;
-  if (!parting) return null;
+  const { parting, told } = whereabouts;
   const okay = button(() => whereabouts.dismiss(), "OK");
+  if (told) return note(told, okay);
+  if (!parting) return null;
   if (parting.searching) {
     const again = primaryButton(() => quickMatch(parting.game), "Search again");
     return note(`Your search for a game of ${titleOf(parting.game)} ended while you were away.`, okay, again);

@@ -8,6 +8,7 @@ import { icon } from "../ui/icons.js";
 import { closeSheet, confirmFirst, openSheet } from "../ui/sheet.js";
 import { toast } from "../ui/toast.js";
 import { isolated } from "../ui/words.js";
+import { openReport } from "./report.js";
 
 /** @param {Named} person @param {string} [verb] */
 export const confirmKick = ({ playerID, name }, verb = "Remove") =>
@@ -35,6 +36,7 @@ export function openPerson(person) {
       "div.menu",
       null,
       button(toggle, icon("mute"), h("span", null, muted ? "Unmute" : "Mute", h("small", null, effect))),
+      button(() => openReport(person), icon("flag"), "Report to the operators"),
       removable && pressable("button.danger", () => confirmKick(person), null, icon("close"), "Remove from the room"),
     );
   });

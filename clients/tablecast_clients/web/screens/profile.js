@@ -6,8 +6,8 @@ import { avatar, button, checkbox, field, form, named, pressable, segments, subm
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { prefer, preferences } from "../ui/preferences.js";
-import { closeSheet, openSheet } from "../ui/sheet.js";
-import { openLogin, openOtherDevice } from "./login.js";
+import { closeSheet, confirmFirst, openSheet } from "../ui/sheet.js";
+import { formerPlayers, openLogin, openOtherDevice } from "./login.js";
 
 /** @type {[typeof preferences.theme, string][]} */
 const THEMES = [
@@ -44,7 +44,18 @@ const mutedRow = (player) =>
     pressable("button", () => setMuted(player, false), { "aria-label": `Unmute ${player.name}` }, "Unmute"),
   );
 
+const confirmErase = () =>
+  confirmFirst(
+    "Erase your player for good?",
+    "The host forgets your login, your ratings and every name that you have had, and you leave your games. " +
+      "Others keep the games that they played with you, without your name. This cannot be undone.",
+    "Erase me",
+    () => session.ask("ERASE"),
+  );
+
 export function openProfile() {
+  let operator = false;
+  session.ask("ROLE").then((reply) => (operator = reply.operator === true));
   const save = (/** @type {Record<string, string>} */ { player }) => {
     session.rename(player);
     closeSheet();
@@ -62,6 +73,9 @@ export function openProfile() {
       null,
       button(openOtherDevice, icon("phone"), "Use on another device"),
       button(openLogin, icon("person"), "Log in as another player"),
+      pressable("button.danger", confirmErase, null, icon("close"), "Erase my player"),
+      operator && h("a.button", { href: "/admin" }, icon("crown"), "Operator's console"),
     ),
+    formerPlayers(),
   ]);
 }

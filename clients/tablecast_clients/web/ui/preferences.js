@@ -1,4 +1,4 @@
-// This browser's theme and sound, and the players that it has muted.
+// This browser's theme and sound, the players that it has muted, and the last notice that it put away.
 
 import { browserStorage } from "../net/storage.js";
 import { redraw } from "./redraw.js";
@@ -6,7 +6,7 @@ import { redraw } from "./redraw.js";
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 systemDark.addEventListener("change", redraw);
 
-/** @type {{theme: "system" | "light" | "dark", sound: boolean, muted: Named[]}} */
+/** @type {{theme: "system" | "light" | "dark", sound: boolean, muted: Named[], noticeRead?: number}} */
 export const preferences = { theme: "system", sound: true, muted: [], ...browserStorage.read("preferences") };
 
 /** @param {Partial<typeof preferences>} changes */
