@@ -7,8 +7,8 @@ import { hasSeat, HOUSE } from "./catalogue.js";
 import { note } from "./frame.js";
 
 /** @param {import("../app/room-view.js").RoomView} view */
-export function booking({ room, me, playing }) {
-  if (room.code !== HOUSE) return null;
+export function booking({ room, me, playing, attending }) {
+  if (room.code !== HOUSE || !attending) return null;
   if (session.attendance?.booked) {
     const cancel = button(() => session.ask("BOOK", { cancel: true }), "Cancel my seat");
     return note([icon("check"), " You have a seat booked in the next game."], cancel);

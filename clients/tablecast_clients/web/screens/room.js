@@ -9,7 +9,6 @@ import { redraw } from "../ui/redraw.js";
 import { titleOf } from "./catalogue.js";
 import { chatButton, chatPanel } from "./chat.js";
 import { page } from "./frame.js";
-import { booking } from "./house.js";
 import { log } from "./log.js";
 import { openRoomMenu } from "./room-menu.js";
 import { openRules } from "./rules.js";
@@ -37,6 +36,5 @@ export function roomScreen(view) {
     !side && chatButton(),
     iconButton(() => openRoomMenu(room.code), "menu", "Room menu"),
   ];
-  const centre = atTable ? [table(atTable), booking(view)] : [booking(view), waitingRoom(view)];
-  return page("room", bar, h("div.centre", null, centre), side);
+  return page("room", bar, h("div.centre", null, atTable ? table(atTable) : waitingRoom(view)), side);
 }

@@ -4,6 +4,7 @@ import { faceOf } from "../games/index.js";
 import { avatar, named, spoken } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { holdUps } from "./hold-ups.js";
+import { booking } from "./house.js";
 import { lastChange } from "./log.js";
 import { absence } from "./players.js";
 import { lastResult, summary } from "./summary.js";
@@ -20,11 +21,13 @@ export function table(view) {
     `div.table.${face.style}`,
     null,
     view.attending && (summary(view) ?? lastResult(view)),
+    !view.me && booking(view),
     view.online && seats(view),
     felt(view),
     view.playing && holdUps(view),
     view.online && view.playing && prompt(view),
     face.below(view),
+    view.me && booking(view),
   );
 }
 

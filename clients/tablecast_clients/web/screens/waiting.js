@@ -9,6 +9,7 @@ import { icon } from "../ui/icons.js";
 import { copyable, qrCode } from "../ui/share.js";
 import { counted, listed } from "../ui/words.js";
 import { hasSeat, HOUSE, kickedFrom } from "./catalogue.js";
+import { booking } from "./house.js";
 import { optionsOf } from "./new-room.js";
 import { playerList } from "./players.js";
 import { summary } from "./summary.js";
@@ -54,6 +55,7 @@ export function waitingRoom(view) {
   const { room, info, standings } = view;
   return [
     summary(view),
+    booking(view),
     h(
       "div.waiting",
       null,
