@@ -9,6 +9,7 @@ import trustme
 from playwright.sync_api import expect
 
 from tests.browser.visitor import node_package, room_code
+from tests.browser.wire import Wire
 from tests.support.cli import output
 from tests.support.mosquitto import Mosquitto
 from tests.support.player import Player
@@ -16,19 +17,6 @@ from tests.support.programs import ROOT, program
 from tests.support.server import until
 
 FAILED_CONNECTION = r"ERR_CONNECTION_|ERR_EMPTY_RESPONSE|WebSocket connection to"
-
-
-class Wire:
-    """Stands between a page and its broker. The page gets what `reframe` makes of each frame."""
-
-    def __init__(self, visitor, reframe=lambda frame: [frame]):
-        self.reframe, self.sent = reframe, []
-        visitor.page.route_web_socket("**/mqtt", self._connect)
-
-    def _connect(self, page):
-        broker = page.connect_to_server()
-        page.on_message(lambda frame: (self.sent.append(frame), broker.send(frame)))
-        broker.on_message(lambda frame: [page.send(part) for part in self.reframe(frame)])
 
 
 def listens(port):

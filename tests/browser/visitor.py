@@ -69,8 +69,8 @@ class Visitor:
     def button(self, name, within=None):
         return (within or self.page).get_by_role("button", name=name, exact=True)
 
-    def click(self, name, within=None):
-        self.button(name, within).click()
+    def click(self, name, within=None, role="button"):
+        (within or self.page).get_by_role(role, name=name, exact=True).click()
 
     def fill(self, label, text):
         self.page.get_by_label(label).last.fill(str(text))
@@ -104,6 +104,15 @@ class Visitor:
         self.click("Create room")
         expect(self.button("Start game")).to_be_visible()
         return self.page.url
+
+    def play_a_bot(self, title):
+        self.click("Play a bot", self.tile(title))
+        self.sheet.get_by_role("button", name="Easy").click()
+        expect(self.page.get_by_role("region", name="The table")).to_be_visible()
+
+    def say(self, text):
+        self.fill("Message", text)
+        self.move(self.button("Send"))
 
     def take_seat(self, link, name):
         self.page.goto(link)
