@@ -88,3 +88,31 @@ def test_a_host_that_stops_answering_shows_as_stalled(server):
 def test_a_plan_that_cannot_be_played_is_refused(server, plan, cause):
     with pytest.raises(ValueError, match=cause):
         measure.run(plan, server.url, [], lambda *_: None)
+
+
+@pytest.mark.parametrize("house", [False, True])
+def test_a_crowd_comes_watches_and_goes(serve, connect, capsys, house):
+    server = serve(command_rate=0, quick_start_seconds=0)
+    observer, counts = connect(server.url, None), set()
+    observer.follow("rooms/+")
+
+    def note(*_):
+        counts.update(room["spectators"] for room in observer.topics("rooms/+").values())
+
+    game = "resnappt" if house else "punto"
+    plan = measure.Plan(game, 1, 2, seconds=0.2, warmup=0, load="crowd", spectators=12, house=house)
+    figures = measure.run(plan, server.url, [server.process.pid], note)
+    assert report.faults(figures) == []
+    assert max(counts) >= 12
+    assert figures["longestWaitElsewhereMs"] > 0 <= figures["crowdCpuSeconds"]
+    report.show(figures)
+    assert "Longest wait in another room" in capsys.readouterr().out
+
+
+def test_everyone_returns_to_a_restarted_server(tmp_path):
+    result = bench("--load", "restart", "--rooms", 3, "--data-in", tmp_path, "--json")
+    assert result.returncode == 0, result.stderr
+    figures = json.loads(result.stdout)
+    assert (figures["connections"], figures["lostSeats"], figures["droppedConnections"]) == (12, 0, 0)
+    assert figures["subscribedP50Seconds"] <= figures["subscribedLastSeconds"] <= figures["answeredLastSeconds"]
+    assert not list(tmp_path.iterdir())

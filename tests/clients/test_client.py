@@ -6,12 +6,14 @@ import signal
 import ssl
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import trustme
 
 from tablecast_clients import Client, Refused
+from tablecast_clients.connection import pause
 from tests.support.programs import ROOT
 from tests.support.server import free_port, until
 
@@ -146,3 +148,33 @@ def test_two_example_bots_finish_a_game(serve):
         first, second = pool.map(lambda _: subprocess.check_output(command, text=True, timeout=90), range(2))
     assert first == second
     assert first.count("'rank'") == 2
+
+
+def test_follow_returns_with_every_room(serve, connect):
+    server = serve(command_rate=0, max_rooms_per_session=1000)
+    ann = connect(server.url)
+    codes = {ann.send("CREATE", game="punto", name="𝄞" * 40)["room"] for _ in range(400)}
+    for address in server.url, f"mqtt://127.0.0.1:{server.mqtt_port}":
+        observer = connect(address, None)
+        observer.follow("rooms/+")
+        assert {room["code"] for room in observer.topics("rooms/+").values()} == {*codes, "HOUSE"}
+        observer.unfollow("rooms/+")
+        assert observer.topics() == {}
+
+
+def test_pauses_before_reconnecting_are_spread_and_grow_to_a_limit():
+    for failures, longest in (0, 1), (1, 2), (2, 4), (3, 5), (5000, 5):
+        pauses = [pause(failures) for _ in range(500)]
+        assert longest / 4 <= min(pauses) < longest / 2
+        assert longest * 0.75 < max(pauses) <= longest
+
+
+def test_it_has_the_hosts_time_although_my_clock_is_wrong(server, connect, monkeypatch):
+    right = time.time
+    monkeypatch.setattr(time, "time", lambda: right() - 3600)
+    ann, bob = connect(server.url), connect(f"mqtt://127.0.0.1:{server.mqtt_port}")
+    assert abs(ann.now / 1000 - right()) < 600 < abs(bob.now / 1000 - right())
+    start_punto(ann, bob)
+    bob.wait(lambda: bob.status == "WAIT")
+    monkeypatch.setattr(time, "time", lambda: right() + 3600)
+    assert abs(bob.now / 1000 - right()) < 600
