@@ -6,7 +6,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tablecast.cli import bench, games, migrate, mosquitto, replay, serve, stored, terminal
+from tablecast.cli import (
+    admin,
+    bench,
+    games,
+    migrate,
+    mosquitto,
+    new,
+    prune,
+    replay,
+    serve,
+    sessions,
+    stored,
+    terminal,
+)
 from tablecast.errors import UserError
 
 app = typer.Typer(
@@ -17,12 +30,16 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(terminal.play)
 app.command()(terminal.watch)
-app.add_typer(stored.sessions, name="sessions")
+app.add_typer(sessions.sessions, name="sessions")
+app.add_typer(admin.admin, name="admin")
 app.command()(stored.history)
 app.command("replay")(replay.replay_record)
 app.command()(stored.backup)
+app.command()(stored.restore)
+app.command()(prune.prune)
 app.command()(migrate.migrate)
 app.command()(mosquitto.mosquitto_config)
+app.command()(new.new)
 app.command()(games.check)
 app.command()(games.arena)
 app.command()(bench.bench)
