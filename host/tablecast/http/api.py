@@ -1,7 +1,9 @@
 """The routes for programs: health, metrics, logins and records."""
 
+import asyncio
 import contextlib
 import re
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 import orjson
@@ -10,7 +12,9 @@ from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from tablecast.accounts import Accounts, Admission
-from tablecast.core.records.games import record, score_sheet
+from tablecast.core.records.games import record
+from tablecast.core.records.spreadsheet import score_sheet
+from tablecast.kit.game import Game
 from tablecast.link.interface import BrokerUnavailable, Link, LoginTaken
 from tablecast.link.refusals import RefusalLog
 from tablecast.runtime.metrics import Metrics
@@ -41,6 +45,9 @@ class Service(Protocol):
     accounts: Accounts
     metrics: Metrics
 
+    @property
+    def games(self) -> Mapping[str, type[Game]]: ...
+
     def serving(self) -> bool: ...
 
     def config(self) -> dict[str, Any]: ...
@@ -48,6 +55,7 @@ class Service(Protocol):
 
 def add_api(app: web.Application, service: Service) -> None:
     refusals = RefusalLog()
+    replaying = asyncio.Lock()
 
     async def health(_: web.Request) -> web.Response:
         serving = service.serving()
@@ -108,9 +116,9 @@ def add_api(app: web.Application, service: Service) -> None:
         game = await ended_game(request)
         attachment = f'attachment; filename="tablecast-{request.match_info["id"]}.csv"'
         headers = {"Content-Disposition": attachment, **_HEADERS}
-        return web.Response(
-            body=score_sheet(game.header), content_type="text/csv", charset="utf-8", headers=headers
-        )
+        async with replaying:  # one at a time, off the loop: a flood must not slow the games
+            body = await asyncio.to_thread(score_sheet, game.header, game.log, service.games)
+        return web.Response(body=body, content_type="text/csv", charset="utf-8", headers=headers)
 
     app.router.add_get("/healthz", health)
     app.router.add_get("/metrics", metrics)
