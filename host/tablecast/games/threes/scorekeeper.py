@@ -12,10 +12,10 @@ from tablecast.games.threes.house import HouseOptions, costs
 from tablecast.games.threes.melds import Arrangement, arrange
 from tablecast.games.threes.sheet import Round, SheetGame, decks_for, hand_size
 from tablecast.games.threes.typed import read_hand
-from tablecast.kit.game import ScoreSheet, Table
-from tablecast.kit.messages import IllegalMove, Refusal, SheetOptions
-from tablecast.kit.messages import Move
+from tablecast.kit.game import Table
+from tablecast.kit.messages import IllegalMove, Move, Refusal
 from tablecast.kit.seats import with_seat
+from tablecast.kit.sheets import ScoreSheet, SheetOptions
 
 
 class ScorekeeperOptions(HouseOptions, SheetOptions):
@@ -28,7 +28,6 @@ class Scorekeeper(SheetGame, ScoreSheet):
     title = "Threes scorekeeper"
     commands = (Record, NextRound, Finish)
     options = ScorekeeperOptions
-    online = False
     rules_version = 2
 
     retired: tuple[bool, ...]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from tablecast.games.threes.cards import DECK
 from tablecast.games.threes.house import STANDARD, House
-from tablecast.kit.game import WithBonuses
 from tablecast.kit.seats import with_seat
+from tablecast.kit.sheets import WithBonuses
 
 
 def hand_size(number: int) -> int:
