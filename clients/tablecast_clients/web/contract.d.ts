@@ -59,6 +59,8 @@ interface Notice {
 
 interface Host {
   online: boolean;
+  shard?: number;
+  shards?: number;
   notice?: string;
   noticeAt?: number;
 }

@@ -1,4 +1,4 @@
-// The whole host on a big screen: its figures, its live rooms and its best players.
+// Everything on one big screen: the figures, the live rooms and the best players.
 
 import { pageLink } from "../app/route.js";
 import { session } from "../app/session.js";
@@ -7,6 +7,7 @@ import { h } from "../ui/dom.js";
 import { qrCode } from "../ui/share.js";
 import { titleOf } from "./catalogue.js";
 import { brand, page } from "./frame.js";
+import { figures, hostPanel, hostRows } from "./hosts.js";
 import { leaderboard, rankedGames } from "./leaderboards.js";
 import { TABLE_TOPICS, tables } from "./tables.js";
 
@@ -15,13 +16,7 @@ const ROOMS_SHOWN = 8;
 const PLAYERS_SHOWN = 4;
 const BOARDS_SHOWN = 3;
 const LEADERS_SHOWN = 5;
-const FIGURES = {
-  players: "Players",
-  rooms: "Rooms",
-  playing: "Games in play",
-  commandsPerSecond: "Commands a second",
-  latencyP99Ms: "Latency p99, ms",
-};
+const HOSTS_A_BOARD = 6; // the hosts' rows that take the room of one leaderboard
 
 function liveRooms() {
   const { house, liveliest } = tables();
@@ -41,7 +36,7 @@ function busiestGames() {
   const rated = (/** @type {GameInfo} */ { game }) => session.topics.json(`games/${game}/leaderboard`)?.length ?? 0;
   return rankedGames()
     .sort((a, b) => rated(b) - rated(a))
-    .slice(0, BOARDS_SHOWN);
+    .slice(0, BOARDS_SHOWN - Math.ceil(hostRows() / HOSTS_A_BOARD));
 }
 
 export function dashboard() {
@@ -75,25 +70,8 @@ export function dashboard() {
     h(
       "div.side",
       null,
+      hostPanel(),
       busiestGames().map(({ game, title }) => panel(title, leaderboard(game, LEADERS_SHOWN))),
-    ),
-  );
-}
-
-function figures() {
-  const { topics } = session;
-  const online = topics.names("hosts/+").filter((host) => topics.json(host).online);
-  const stats = online.map((host) => topics.json(`${host}/stats`)).find(Boolean) ?? {};
-  return h(
-    "dl.stats",
-    null,
-    Object.entries(FIGURES).map(([key, label]) =>
-      h(
-        "div.panel",
-        null,
-        h("dt", null, label),
-        h("dd", null, stats[key]?.toLocaleString(undefined, { maximumFractionDigits: 1 }) ?? "–"),
-      ),
     ),
   );
 }

@@ -5,8 +5,20 @@ import { HOUSE } from "./catalogue.js";
 
 export const TABLE_TOPICS = ["rooms/_lobby/+", `rooms/${HOUSE}`];
 
-/** A running score sheet is in both lists. @param {Room[]} rooms */
-const eachOnce = (rooms) => [...new Map(rooms.map((room) => [room.code, room])).values()];
+// As many as one host lists. With several shards, each has such a list.
+const MOST_OPEN = 20;
+const MOST_LIVE = 12;
+
+/** The people who are at a table, by which each host ranks its games. @param {Room} room */
+const crowd = ({ players, spectators }) =>
+  players.filter(({ kind, present }) => kind === "human" && present).length + spectators;
+
+/** Each shard's first room, then each shard's second, and so on. @param {Room[][]} lists */
+const interleaved = (lists) =>
+  lists
+    .flatMap((rooms) => rooms.map((room, place) => ({ room, place })))
+    .sort((a, b) => a.place - b.place)
+    .map(({ room }) => room);
 
 /**
  * `rooms` has those with a free seat first, and `liveliest` the running games first. `waiting` counts every room
@@ -15,14 +27,16 @@ const eachOnce = (rooms) => [...new Map(rooms.map((room) => [room.code, room])).
 export function tables() {
   /** @type {Lobby[]} */
   const lobbies = session.topics.all("rooms/_lobby/+");
-  const open = lobbies.flatMap((lobby) => lobby.open);
-  const live = lobbies.flatMap((lobby) => lobby.live);
+  const open = interleaved(lobbies.map((lobby) => lobby.open)).slice(0, MOST_OPEN);
+  const live = interleaved(lobbies.map((lobby) => lobby.live))
+    .sort((a, b) => crowd(b) - crowd(a))
+    .slice(0, MOST_LIVE);
   const waiting = lobbies.reduce((sum, lobby) => sum + lobby.waiting, 0);
   const playing = lobbies.reduce((sum, lobby) => sum + lobby.playing, 0);
   return {
     house: /** @type {Room | null} */ (session.topics.json(`rooms/${HOUSE}`)),
-    rooms: eachOnce([...open, ...live]),
-    liveliest: eachOnce([...live, ...open]),
+    rooms: [...open, ...live],
+    liveliest: [...live, ...open],
     waiting,
     unlisted: waiting + playing - open.length - live.length,
   };
