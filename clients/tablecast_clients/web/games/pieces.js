@@ -15,13 +15,17 @@ export const deck = (count) =>
 /** A place on the felt with its name under it. @param {Child} caption @param {...Child} content */
 export const spot = (caption, ...content) => h("div.spot", null, content, h("span.caption", null, caption));
 
-/** @param {...Child} steps */
+/** A step that is false is left out. @param {...Child} steps */
 export const ruleList = (...steps) =>
   h(
     "ul",
     null,
-    steps.map((step) => h("li", null, step)),
+    steps.map((step) => step && h("li", null, step)),
   );
+
+/** @param {number} turnSeconds @param {string} defaultMove What the host does for a player who is out of time. */
+export const timeoutRule = (turnSeconds, defaultMove) =>
+  `${turnSeconds ? `A turn may take ${turnSeconds} s.` : "A room can limit the time for a turn."} If yours runs out, the host ${defaultMove}. Once every player has run out of time five times in a row, the game is abandoned.`;
 
 /** @param {number} points */
 export const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);

@@ -1,6 +1,6 @@
 // Punto's cards, and the part of the table that is in use.
 
-import { firstTap, pressable } from "../../ui/controls.js";
+import { pressable } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 
 export const LIMIT = 6;
@@ -12,6 +12,7 @@ export const COLOURS = { B: "blue", G: "green", R: "red", Y: "yellow" };
 const DOTS = ["", "4", "26", "246", "0268", "02468", "023568", "0234568", "01235678", "012345678"];
 
 /** @typedef {import("../../ui/dom.js").Props} Props */
+/** @typedef {{cells: number[][], sum: number}} Line */
 
 /** @param {string} label Such as `R5`. */
 export const cardName = (label) => `${COLOURS[label[0]]} ${label[1]}`;
@@ -45,27 +46,46 @@ function reach(first, used) {
  * @param {object} marks
  * @param {(x: number, y: number) => (() => unknown) | null} [marks.play] The move to a cell, if I may make it.
  * @param {{x: number, y: number}} [marks.last]
- * @param {number[][]} [marks.line]
+ * @param {number[][]} [marks.winning] The cells that won the round.
+ * @param {Line[]} [marks.lines] The lines that were counted.
  * @param {boolean} [marks.live] Whether new cards fly in.
  */
-export function board(position, { play, last, line = [], live }) {
+export function board(position, { play, last, winning: won = [], lines = [], live }) {
   const { width, height } = extent(position);
   const [xs, ys] = [reach(position.x, width), reach(position.y, height)];
   const span = Math.max(5, xs.length, ys.length);
   const [left, top] = [(span - xs.length) / 2, (span - ys.length) / 2];
+  const marked = [...won, ...lines.flatMap(({ cells }) => cells)];
+
+  /** @param {number} x @param {number} y */
+  const labelAt = (x, y) => position.rows[y - position.y]?.[x - position.x];
+
+  /** A loop in the line's colour, with its sum at the end. @param {Line} line */
+  function loop({ cells, sum }) {
+    const [[x, y], [nextX, nextY]] = cells;
+    const [dx, dy] = [nextX - x, nextY - y];
+    const vars = {
+      x: left + x - xs[0],
+      y: top + y - ys[0],
+      columns: (cells.length - 1) * Math.hypot(dx, dy) + 1,
+      angle: `${Math.atan2(dy, dx)}rad`,
+    };
+    return h(`div.loop.colour-${labelAt(x, y)[0]}`, { vars, "aria-hidden": true }, h("b", null, sum));
+  }
 
   /** @param {number} x @param {number} y */
   function cell(x, y) {
-    const label = position.rows[y - position.y]?.[x - position.x];
+    const label = labelAt(x, y);
+    const here = (/** @type {number[]} */ [otherX, otherY]) => otherX === x && otherY === y;
     const action = play?.(x, y);
     const latest = last?.x === x && last?.y === y;
-    const winning = line.some(([lineX, lineY]) => lineX === x && lineY === y);
+    const winning = won.some(here);
     const where = `column ${x - xs[0] + 1}, row ${y - ys[0] + 1}`;
     const about =
       label && [cardName(label), where, latest && "last move", winning && "winning line"].filter(Boolean).join(", ");
     const props = {
       key: `${x},${y}`,
-      class: { latest, winning, faded: line.length > 0 && !winning },
+      class: { latest, winning: winning && !lines.length, faded: marked.length > 0 && !marked.some(here) },
       vars: { x: left + x - xs[0], y: top + y - ys[0] },
     };
     const flight = live && { "data-fly": `${x},${y} ${label}`, "data-from": "turned" };
@@ -74,7 +94,7 @@ export function board(position, { play, last, line = [], live }) {
       props,
       label && tile(label, { key: label, "aria-label": about, ...flight }),
       action &&
-        pressable("place", firstTap(action), {
+        pressable("place", action, {
           "aria-label": `Play at ${where}${label ? `, covering ${cardName(label)}` : ""}`,
           "data-cell": `${x},${y}`,
         }),
@@ -90,5 +110,6 @@ export function board(position, { play, last, line = [], live }) {
     { role: "group", "aria-label": "Board", "data-arrows": true, vars: { span } },
     h("div.walls", walls),
     ys.map((y) => xs.map((x) => cell(x, y))),
+    lines.map(loop),
   );
 }

@@ -1,20 +1,15 @@
 import { button, panel } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { counted } from "../../ui/words.js";
-import { ruleList } from "../pieces.js";
+import { ruleList, timeoutRule } from "../pieces.js";
 import { board, cardName, colourMark, extent, LIMIT, tile } from "./board.js";
+import { LAST_ROUND, recap, stuck, verdict } from "./result.js";
 
 /** @typedef {import("../../app/room-view.js").RoomView} RoomView */
-/** @typedef {{round: number, winner: string | null, reason: string, cells: number[][], board: PuntoBoard}} Result */
+/** @typedef {import("./result.js").Result} Result */
 
 const RECAP_SECONDS = 4;
 const EMPTY = { x: 0, y: 0, rows: [] };
-
-/** @param {RoomView} view @param {{round: number, winner: string | null, reason: string}} result */
-function verdict(view, { round, winner, reason }) {
-  if (!winner) return `Nobody won round ${round}.`;
-  return `${view.who(winner)} won round ${round} ${reason === "line" ? "with a line" : "on the count of lines"}.`;
-}
 
 /** @param {RoomView} view */
 function heading(view) {
@@ -56,14 +51,16 @@ export const punto = {
   blurb: "Line up your colour, and cover theirs.",
   art: () => ["B3", "R7", "Y5", "G9"].map((label) => tile(label)),
 
-  rules: () => [
+  rules: ({ turnSeconds }) => [
     ruleList(
       "Turn up your top card. Lay it beside any card, a corner will do, or on top of a card with fewer dots.",
       "All the cards must fit in a square of 6 × 6. A wall shows where the table has reached that size.",
       "A straight line of one of your colours wins the round: five cards with two players, four with more. It may run across, down or diagonally.",
-      "If the player in turn cannot play, whoever has the most lines that are one card short takes the round. Between equals, the line with the fewest dots wins.",
+      "If the player in turn has no card left, or no place for it, the lines that are one card short are counted. Whoever has the most wins the round.",
+      "Between players with equally many, the line with the fewest dots wins, and then the next. If they are still level, or there are no lines, the round is drawn.",
       "Two players have two colours each. With three, the fourth colour is neutral and never wins.",
-      "The first to win two rounds wins the game.",
+      `The first to win two rounds wins the game. Round ${LAST_ROUND} is the last in any case, and then the most rounds won decide.`,
+      timeoutRule(turnSeconds, "plays your card at random"),
     ),
     h("p.quiet", null, "Punto is a game by Bernhard Weber. Keys: the arrows choose a cell, and Enter plays there."),
   ],
@@ -71,13 +68,9 @@ export const punto = {
   felt(view) {
     /** @type {Result | null} */
     const result = view.topic("result");
-    const ended = result && (view.room.status === "finished" || view.recap(RECAP_SECONDS));
-    if (ended) {
-      return [
-        h("div.punto-head", null, h("p.banner", null, verdict(view, result))),
-        board(result.board, { line: result.cells }),
-      ];
-    }
+    // A game that was claimed ends in the middle of a round, and keeps that round's board.
+    const decidedGame = result?.round === view.topic("round")?.number;
+    if (result && (decidedGame || view.recap(RECAP_SECONDS))) return recap(view, result);
     const last = view.lastEvent(({ type }) => type === "played" || type === "round_began");
     return [
       view.playing && heading(view),
@@ -96,11 +89,7 @@ export const punto = {
       view.playing &&
       result &&
       !view.recap(RECAP_SECONDS) &&
-      h(
-        "div.last-round",
-        null,
-        panel("Last round", h("p", null, verdict(view, result)), board(result.board, { line: result.cells })),
-      )
+      h("div.last-round", null, panel("Last round", recap(view, result)))
     );
   },
 
@@ -113,10 +102,14 @@ export const punto = {
   seatNote: (view, playerID) => view.topic("round")?.colors[playerID]?.map(colourMark),
 
   describe(event, view) {
-    if (event.type === "played")
-      return `${view.who(event.playerID)} played ${cardName(event.card.color + event.card.value)}.`;
-    if (event.type === "round_ended")
-      return verdict(view, { round: event.round, winner: event.winner, reason: event.reason });
-    return undefined;
+    const { type, playerID, card, round, winner, reason, count } = event;
+    switch (type) {
+      case "played":
+        return `${view.who(playerID)} played ${cardName(card.color + card.value)}.`;
+      case "round_ended":
+        return (count ? `${stuck(view, count)}. ` : "") + verdict(view, { round, winner, reason, count });
+      default:
+        return undefined;
+    }
   },
 };

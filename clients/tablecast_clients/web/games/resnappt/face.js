@@ -1,8 +1,9 @@
-import { firstTap, pressable, spoken, unspoken } from "../../ui/controls.js";
+import { pressable, spoken, unspoken } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { counted } from "../../ui/words.js";
-import { deck, ruleList, signed, spot } from "../pieces.js";
+import { deck, ruleList, signed, spot, timeoutRule } from "../pieces.js";
 import { cardName, EFFECTS, meaning, runeCard, runeMark, wouldEarn } from "./cards.js";
+import { isScore, lastScores, reason } from "./scoring.js";
 
 /** @typedef {import("../../app/room-view.js").RoomView} RoomView */
 
@@ -82,7 +83,7 @@ function explained({ effect, rune }) {
 function heldCard(view, card, place) {
   const top = view.topic("pile/score");
   const points = top ? wouldEarn(card, top, view.topic("pile/effect") ?? []) : 0;
-  const play = (/** @type {string} */ pile) => firstTap(view.move("PLAY", { card: card.index, pile }));
+  const play = (/** @type {string} */ pile) => view.move("PLAY", { card: card.index, pile });
   const outcome = points ? `Score ${signed(points)}` : "No match";
   return h(
     "li",
@@ -124,13 +125,15 @@ export const resnappt = {
       ["d", "Double"],
     ].map(([rune, name], index) => runeCard({ index, rune, value: [4, 9, 7][index], effect: { name, duration: 3 } })),
 
-  rules: () => [
+  rules: ({ snapSeconds, wrongSnapPenalty, turnSeconds }) => [
     ruleList(
       "Your turn begins with three cards in hand. The highest score at the end wins.",
       "First use as many cards as you like as effects, while one of the three slots is free. An effect holds for everyone.",
       "Then play one card to the pile, or pass. If its rune matches the card under it, you earn its value.",
-      "Now the others have a few seconds to snap. On a match, the first to snap earns half the card's value. A wrong snap costs as much, unless the room has turned that off.",
+      `Now the others have ${counted(snapSeconds, "second")} to snap. On a match, the first to snap earns half the card's value, rounded up. A wrong snap costs ${wrongSnapPenalty ? "as much" : "nothing"}.`,
       "Once the deck is empty, everyone has one last turn, and a snap earns the full value: the Final Countdown.",
+      "The game also ends when everyone has passed twice since a card was last played.",
+      timeoutRule(turnSeconds, "passes for you"),
     ),
     h("h3", null, "Effects"),
     h(
@@ -155,6 +158,7 @@ export const resnappt = {
       snapButton(view),
     ),
     slots(view),
+    lastScores(view),
   ],
 
   below(view) {
@@ -175,7 +179,7 @@ export const resnappt = {
   prompt(view) {
     const control =
       view.me &&
-      pressable("button", firstTap(view.move("PASS")), { "aria-keyshortcuts": "P" }, "Pass", unspoken("kbd", "P"));
+      pressable("button", view.move("PASS"), { "aria-keyshortcuts": "P" }, "Pass", unspoken("kbd", "P"));
     if (view.status === "SNAP") return { title: "Do they match?", hint: "Snap if the top two runes do.", control };
     if (view.status === "TURN") return { hint: "Use effects, then play a card.", control };
     return { title: view.topic("snap/timer") || view.turn === view.me ? "The others may snap" : undefined, control };
@@ -187,15 +191,18 @@ export const resnappt = {
     switch (event.type) {
       case "played":
         if (event.pile === "EFFECT") return `${who} used ${card.effect.name}.`;
-        return `${who} played ${cardName(card)}${points ? ` for ${counted(points, "point")}` : ""}.`;
+        if (!points) return `${who} played ${cardName(card)}.${isScore(event) ? ` ${reason(event)}` : ""}`;
+        return `${who} played ${cardName(card)} for ${counted(points, "point")}. ${reason(event)}`.trim();
       case "passed":
-        return `${who} passed.`;
+        return `${who} passed${event.emptyHand ? " with an empty hand" : ""}.`;
       case "duplicated":
         return `${who} got ${signed(points)} by Duplication.`;
       case "riposte":
         return `Riposte: the deck played ${cardName(card)}.`;
       case "snapped":
-        return `${who} snapped${event.right ? "" : " wrongly"}${points ? `: ${signed(points)}` : ""}.`;
+        return `${who} snapped${event.right ? "" : " wrongly"}${points ? `: ${signed(points)}` : ""}. ${reason(event)}`.trim();
+      case "game_ended":
+        return event.reason === "passes" ? "Everyone has passed twice." : "Everyone has had their last turn.";
       case "final_round":
         return "The final round began.";
       default:

@@ -4,7 +4,7 @@ import { button, panel, pressable, primaryButton, spoken, unspoken } from "../..
 import { h } from "../../ui/dom.js";
 import { redraw } from "../../ui/redraw.js";
 import { counted } from "../../ui/words.js";
-import { deck, spot } from "../pieces.js";
+import { deck, spot, timeoutRule } from "../pieces.js";
 import { cardName, playingCard, wildCard } from "./cards.js";
 import { race } from "./race.js";
 import { MOST_TURNS, recap } from "./recap.js";
@@ -110,8 +110,9 @@ function hand(view) {
   );
 }
 
-/** @param {RoomView} view */
-const showingResult = (view) => view.topic("result") && (view.room.status === "finished" || view.recap(RECAP_SECONDS));
+/** A game that was claimed ends in the middle of a round, and keeps that round's piles. @param {RoomView} view */
+const showingResult = (view) =>
+  view.topic("result") && (view.topic("result").round === view.topic("round")?.number || view.recap(RECAP_SECONDS));
 
 /** @type {import("../index.js").Face} */
 export const threes = {
@@ -129,7 +130,7 @@ export const threes = {
       houseRules(options).perfectCut && "The host cuts for the dealer, and one cut in eleven is perfect.",
       "When the deck runs out, the discards are shuffled into a new one.",
       `If nobody goes out in ${MOST_TURNS} turns each, the round ends and every hand is scored.`,
-      "If your time runs out, the host draws and discards for you. When every player has run out of time five times in a row, the game is abandoned.",
+      timeoutRule(options.turnSeconds, "draws and discards for you"),
     ),
     h(
       "p.quiet",

@@ -72,7 +72,7 @@ function costsInWords({ acePoints, facePoints, wildPoints, jokers, jokerPoints }
 export function commonRules(rules, ...more) {
   const last = wildOf(rules.rounds);
   const lastWilds = `${rankName(last)}s`;
-  const lines = [
+  return ruleList(
     rules.rounds === 1
       ? "There is one round, with three cards each. Threes are wild."
       : `There are ${rules.rounds} rounds. The first deals 3 cards each, and 3s are wild. Each round deals one card more, so the last deals ${last}, and ${lastWilds} are wild.`,
@@ -89,6 +89,5 @@ export function commonRules(rules, ...more) {
       `A perfect cut has exactly the cards for the deal, and one to turn up. It takes ${rules.cutBonus} off the dealer's total.`,
     "The lowest total wins.",
     ...more,
-  ];
-  return ruleList(...lines.filter(Boolean));
+  );
 }
