@@ -5,8 +5,10 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from tablecast.games.threes.cards import CARDS, DECK
+from tablecast.games.threes.house import STANDARD, House
 from tablecast.games.threes.melds import arrange, best_discard
 
 WILD = 13  # a hand has 13 cards in the round of kings
@@ -14,9 +16,10 @@ HANDS = 1000
 CLIMB = 1000
 SHAPES = [("C", 6), ("C", 4), ("CD", 3), ("CD", 5), ("CDH", 3), ("CDH", 2), ("CDHS", 1)]  # suits and ranks
 MEDIAN_MS, WORST_MS, DISCARD_MEDIAN_MS = 2, 20, 20
+EVERY_RULE = House(face_points=10, ace_points=15, wild_points=20, jokers=4, aces_high=True)
 
 Hand = tuple[int, ...]
-Solver = Callable[[Hand, int], object]
+Solver = Callable[..., object]
 
 solve: Solver = arrange.__wrapped__  # past the cache
 
@@ -31,8 +34,8 @@ def milliseconds(solver: Solver, hand: Hand) -> float:
     return min(times) * 1000
 
 
-def dealt(rng: random.Random, size: int) -> Hand:
-    return tuple(rng.sample(range(2 * DECK), size))
+def dealt(rng: random.Random, size: int, house: House = STANDARD) -> Hand:
+    return tuple(rng.sample(house.pack(2), size))
 
 
 def crowded(rng: random.Random, size: int) -> Hand:
@@ -47,7 +50,7 @@ def crowded(rng: random.Random, size: int) -> Hand:
 def climbed(rng: random.Random, solver: Solver, hand: Hand) -> Hand:
     """Swaps one card at a time, keeping each swap that slows the solver."""
     for _ in range(CLIMB):
-        place, card = rng.randrange(len(hand)), rng.randrange(len(CARDS))
+        place, card = rng.randrange(len(hand)), rng.randrange(3 * DECK)
         other = (*hand[:place], card, *hand[place + 1 :])
         # The hand is timed afresh, or one noisy timing would stop the climb for good.
         if card not in hand and milliseconds(solver, other) > milliseconds(solver, hand):
@@ -78,6 +81,12 @@ def main() -> int:
         report("a discard from 14, dealt", best_discard, [dealt(rng, 14) for _ in range(HANDS)]),
         report("a discard from 14, crowded", best_discard, hard),
     ]
+    for what, solver, size, results in (
+        ("13 cards", solve, 13, scoring),
+        ("a discard from 14", best_discard, 14, discarding),
+    ):
+        hands = [dealt(rng, size, EVERY_RULE) for _ in range(HANDS)]
+        results.append(report(f"{what}, every house rule", partial(solver, house=EVERY_RULE), hands))
     print("The slowest hand:", *(CARDS[card] for card in max(slowest, key=lambda h: milliseconds(solve, h))))
     within = (
         all(median < MEDIAN_MS for median, _ in scoring)

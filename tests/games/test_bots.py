@@ -26,7 +26,10 @@ def test_the_hard_bot_beats_random_play(rules, games, share):
 
 
 def test_the_arena_favours_neither_side():
-    outcomes = Counter(bout(ReSnappt, number, bot=easy_move) for number in range(200))
+    def at_random(game, seat, _table, rng):
+        return easy_move(game, seat, rng)
+
+    outcomes = Counter(bout(ReSnappt, number, bot=at_random) for number in range(200))
     assert 75 <= outcomes["won"] <= 120
     assert 75 <= outcomes["lost"] <= 120
 

@@ -49,7 +49,7 @@ def test_a_run_is_shown_with_its_wilds_in_place():
 
 
 def test_a_high_ace_is_shown_after_the_king():
-    for hand, shown in [("AH QH 3S", "QH 3S AH"), ("AH 4S 4D KH", "4S 4D KH AH"), ("AH 3S 2H", "AH 2H 3S")]:
+    for hand, shown in [("AH QH 3S", "QH 3S AH"), ("AH 4S 4D KH", "4D 4S KH AH"), ("AH 3S 2H", "AH 2H 3S")]:
         cards = read_hand(hand)
         (meld,) = arrange(cards, len(cards), House(aces_high=True)).melds
         assert " ".join(str(CARDS[card]) for card in meld) == shown

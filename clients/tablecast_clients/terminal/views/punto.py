@@ -6,8 +6,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from tablecast_clients.terminal.scene import Json
-from tablecast_clients.terminal.views.wording import TIMEOUTS, counted
 from tablecast_clients.terminal.views.view import View, key
+from tablecast_clients.terminal.views.wording import TIMEOUTS, counted
 
 Cell = tuple[int, int]
 

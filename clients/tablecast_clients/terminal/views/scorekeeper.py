@@ -44,10 +44,14 @@ class Scorekeeper(Threes):
         for seat, row in enumerate(self.scene.scoreboard, 1):
             cells = [_cell(row, number) for number in rounds]
             style = "strike dim" if row.get("retired") else ""
-            sheet.add_row(Text(f"#{seat} {row['name']}"), Text(str(row["score"]), "bold"), *cells, style=style)
+            sheet.add_row(
+                Text(f"#{seat} {row['name']}"), Text(str(row["score"]), "bold"), *cells, style=style
+            )
         cut = f"A perfect cut (*) is {round['cut']} cards, for {-self.options['cutBonus']}."
         notes = (Text(note, "dim") for note in self._notes(round["number"]))
-        return Group(self.heading(round), Text(f"{round['cards']} cards each. {cut}", "dim"), "", sheet, *notes)
+        return Group(
+            self.heading(round), Text(f"{round['cards']} cards each. {cut}", "dim"), "", sheet, *notes
+        )
 
     def _notes(self, last: int) -> Iterator[str]:
         """What the marks on the sheet mean."""
@@ -88,7 +92,9 @@ class Scorekeeper(Threes):
         if "cutFrom" in event:
             deeds.append(f"moved the perfect cut from {name(event['cutFrom'])} to {who}")
         elif "perfectCut" in event:
-            deeds.append(f"gave {who} the perfect cut" if event["perfectCut"] else f"gave {who} no perfect cut")
+            deeds.append(
+                f"gave {who} the perfect cut" if event["perfectCut"] else f"gave {who} no perfect cut"
+            )
         line = Text(f"{name(event['by'])} {' and '.join(deeds)} in round {event['round']}")
         if "melds" in event:
             line += Text.assemble(": ", self.cards(event["melds"], event["rest"], event["round"] + 2))

@@ -102,7 +102,9 @@ class Threes(View):
             *([] if wild is None else [f"a wild {wild}"]),
             *([f"a joker {options['jokerPoints']}"] if options["jokers"] else []),
         ]
-        jokers = f" The pack has {counted(options['jokers'], 'joker')}, always wild." * bool(options["jokers"])
+        jokers = f" The pack has {counted(options['jokers'], 'joker')}, always wild." * bool(
+            options["jokers"]
+        )
         aces = "Aces are high or low: Q, K, A is a run." if options.get("acesHigh") else "Aces are only low."
         return [
             f"The lowest total after {counted(options['rounds'], 'round')} wins.",

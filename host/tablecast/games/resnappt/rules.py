@@ -175,7 +175,10 @@ class ReSnappt(Game):
     def _comparison(self) -> dict[str, object]:
         """For an event: what the top card is compared with, and the effects that bear on its points."""
         assert self.under is not None
-        facts: dict[str, object] = {"under": self.under.json(), "doubles": len(active("Double", self.effects))}
+        facts: dict[str, object] = {
+            "under": self.under.json(),
+            "doubles": len(active("Double", self.effects)),
+        }
         if effect := deciding_effect(self.top, self.under, self.effects):
             facts["effect"] = effect.json()
         return facts

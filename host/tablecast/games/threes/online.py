@@ -42,7 +42,9 @@ _PLAYS = tuple(Play(card=card.index, pile="DISCARD") for card in CARDS)
 
 
 @lru_cache(maxsize=1024)
-def _result(number: int, hands: Hands, out: int | None, house: House, players: tuple[str, ...]) -> Mapping[str, object]:
+def _result(
+    number: int, hands: Hands, out: int | None, house: House, players: tuple[str, ...]
+) -> Mapping[str, object]:
     shown = [
         {"playerID": player, **arrange(hand, hand_size(number), house).face_up()}
         for player, hand in zip(players, hands, strict=True)

@@ -75,7 +75,8 @@ class Scorekeeper(SheetGame, ScoreSheet):
             table.reply.update(best.face_up())
             facts.update(best.face_up())
         if points is not None:
-            if not 0 <= points <= (most := self._most_points(number)):
+            most = self._most_points(number)
+            if not 0 <= points <= most:
                 raise IllegalMove(f"A hand in round {number} scores from 0 to {most} points.")
             round = round.with_points(seat, points)
             facts["points"] = points
