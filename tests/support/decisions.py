@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 
+from tablecast.clock import Clock
 from tablecast.core import snapshot
 from tablecast.core.commands.decide import decide, next_load
 from tablecast.core.commands.envelope import parse
@@ -29,7 +30,7 @@ class Hall:
             self.world,
             RetainedState(self.world),
             self,
-            lambda: self.now,
+            Clock(lambda: self.now, lambda: self.now),
             lambda: hashlib.sha256(b"%d" % next(numbers)).digest(),
             Watchdog(None),
         )

@@ -4,6 +4,8 @@ An `Audience` is immutable like the room that holds it. It is a persistent map, 
 goes without a copy of the others. The store keeps each spectator apart from the room's snapshot.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from heapq import nsmallest
 from operator import attrgetter
@@ -39,7 +41,7 @@ class Audience:
         self.present = present
 
     @classmethod
-    def of(cls, spectators: Iterable[Spectator]) -> "Audience":
+    def of(cls, spectators: Iterable[Spectator]) -> Audience:
         audience = NOBODY
         for spectator in spectators:
             audience = audience.put(spectator)
@@ -58,7 +60,7 @@ class Audience:
     def first_in_line(self, count: int) -> list[Spectator]:
         return nsmallest(count, self._line.values(), key=_BY_TICKET) if count > 0 and self._line else []
 
-    def put(self, spectator: Spectator) -> "Audience":
+    def put(self, spectator: Spectator) -> Audience:
         key, rest = spectator.player_id, self.without(spectator.player_id)
         spectator = replace(spectator, ticket=spectator.ticket or self._tickets + 1)
         present = spectator.absent_since is None
@@ -69,7 +71,7 @@ class Audience:
             max(self._tickets, spectator.ticket),
         )
 
-    def without(self, player_id: str) -> "Audience":
+    def without(self, player_id: str) -> Audience:
         if (spectator := self.get(player_id)) is None:
             return self
         present = self.present - (spectator.absent_since is None)

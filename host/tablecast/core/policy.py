@@ -2,10 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from tablecast.core.topics import names
-
 HOUSE_GAME = "resnappt"
-ROOT_TOPICS = names.ROOT_TOPICS
 
 PROTOCOL = 1
 RECEIPTS = 32

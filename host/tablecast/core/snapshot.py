@@ -48,8 +48,8 @@ def dump(room: Room) -> Snapshot:
 
 def dump_spectators(room: Room, players: Iterable[str]) -> dict[tuple[str, str], bytes | None]:
     """The store's rows for these players. None is for one who does not watch."""
-    spectators = ((player, room.spectator(player)) for player in players)
-    return {(room.code, player): each and msgspec.json.encode(each) for player, each in spectators}
+    rows = ((player, room.spectator(player)) for player in players)
+    return {(room.code, player): msgspec.json.encode(row) if row else None for player, row in rows}
 
 
 def load(text: bytes, games: Mapping[str, type[Game]], spectators: Iterable[bytes] = ()) -> Room:

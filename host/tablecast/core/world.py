@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from tablecast.core.model import Receipt, Room, Session, kind_of
 from tablecast.core.policy import RECEIPT_MS, RECEIPTS, Policy
+from tablecast.core.shards import Shard
 from tablecast.kit.game import Game
 from tablecast.kit.traits import traits
 
@@ -28,10 +29,11 @@ class Replaced(Struct, frozen=True):
 class World:
     games: Mapping[str, type[Game]]
     policy: Policy
+    shard: Shard = field(default_factory=Shard)
     rooms: dict[str, Room] = field(default_factory=dict)
     dormant: set[str] = field(default_factory=set)
     unplayable: dict[str, str] = field(default_factory=dict)  # why a dormant room cannot be opened
-    sessions: dict[str, Session] = field(default_factory=dict)  # a cache of the store
+    sessions: dict[str, Session] = field(default_factory=dict)  # a cache, of those that this shard holds
     receipts: dict[str, dict[bytes, Receipt]] = field(default_factory=dict)  # by id, oldest first
     present: set[str] = field(default_factory=set)
     quick_waiting: dict[str, set[str]] = field(default_factory=dict)  # codes by game

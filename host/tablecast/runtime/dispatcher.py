@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tablecast.core.commands.decide import decide, earlier_reply, next_load
 from tablecast.core.commands.envelope import Command
-from tablecast.core.commands.loads import StoredSession
+from tablecast.core.commands.loads import StoredSession, is_missing
 from tablecast.core.commands.messages import Say
 from tablecast.core.effects import Ban
 from tablecast.core.rooms import upkeep
@@ -87,10 +87,17 @@ class Dispatcher:
             if isinstance(load, StoredSession) and load.id != session:
                 self.update_presence(PresenceUpdate(load.id))
 
+    async def finish(self, request: Request) -> None:
+        """Handles the request, and returns once its outcome is published or rolled back."""
+        self.handle(request)
+        await self.queues.emptied(request.session)
+        await self._commits.flushed()
+
     def update_presence(self, update: PresenceUpdate) -> None:
         session = update.session
-        known = update.failure or session in self._world.sessions
-        if self.queues.must_wait(update, None if known else StoredSession(session), self.update_presence):
+        load = StoredSession(session)
+        missing = not update.failure and is_missing(self._world, load, update.loaded)
+        if self.queues.must_wait(update, load if missing else None, self.update_presence):
             return
 
         def try_again() -> list[Publication]:
@@ -101,6 +108,8 @@ class Dispatcher:
 
         if update.failure:
             try_again()
+            return
+        if session not in self._world.sessions:  # another shard holds it
             return
         if room := self._world.rooms.get(self._world.sessions[session].room or ""):
             self._engine.attempt(room, lambda change: upkeep.presence(change, room, session))
@@ -142,7 +151,7 @@ class Dispatcher:
         return Refusal("rate_limited", f"The limit is {limit}.")
 
     def _reply_after_rollback(self, request: Request) -> list[Publication]:
-        session, command = request.session, request.command
+        session, command, request.failure = request.session, request.command, UNAVAILABLE
         with contextlib.suppress(Refusal):
             if reply := earlier_reply(self._world, session, command, self._engine.clock.wall()):
                 return [names.reply(session, reply)]

@@ -62,7 +62,7 @@ class Engine:
         return Outcome(writes, publications + change.messages, rollback, effects=change.effects)
 
     def attempt(self, room: Room, decision: Callable[[Change], None]) -> float:
-        """Carries out one of the host's own decisions. Returns 0, or after a fault how long to leave the room."""
+        """Carries out one of the host's own decisions. Returns 0, or after a fault the seconds to rest."""
         change = self.begin()
         try:
             with self.watchdog:
@@ -98,7 +98,7 @@ class Engine:
 
 
 def writes_of(change: Change) -> Batch:
-    spectators = {}
+    spectators: dict[tuple[str, str], bytes | None] = {}
     for code, players in change.spectators.items():
         if room := change.rooms[code]:
             spectators |= snapshot.dump_spectators(room, players)

@@ -203,7 +203,7 @@ class Host:
                 self._link.cut(session_id)
             case Ban(session_id, banned):
                 self._link.ban(session_id, banned)
-            case Notice() if effect != self._notice:
+            case Notice() if effect.at > self._notice.at:  # a slow poll must not bring back an older one
                 self._notice = effect
                 self._commits.publish_now([self._online(True)])
 

@@ -8,11 +8,12 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from weakref import WeakValueDictionary
 
 import orjson
 
 from tablecast.core import snapshot
-from tablecast.core.commands.loads import DormantRoom, Load, StoredSession
+from tablecast.core.commands.loads import DormantRoom, Load, Query, StoredSession
 from tablecast.core.model import HOUSE, Room
 from tablecast.core.rooms import house, upkeep
 from tablecast.core.snapshot import Snapshot, Unplayable
@@ -28,6 +29,7 @@ class Loader:
     def __init__(self, store: HostStore, engine: Engine, commits: GroupCommit) -> None:
         self._store, self._engine, self._world, self._commits = store, engine, engine.world, commits
         self._waking = asyncio.Lock()
+        self._session_locks = WeakValueDictionary[str, asyncio.Lock]()
 
     async def restore(self) -> None:
         """Loads every room that is not dormant, and opens the house table if this is the first start."""
@@ -61,18 +63,27 @@ class Loader:
             await self._store.commit(batch)
 
     async def fetch(self, load: Load) -> object:
-        """Returns a query's answer. Raises Unavailable."""
-        await self._commits.flushed()  # else the store could be behind the world
+        """Raises Unavailable. Each read waits for the commits in flight, or it could be behind the world."""
         match load:
             case StoredSession(session_id):
-                stored = await self._store.session(session_id)
-                if session_id not in self._world.sessions:  # an operator's command may have loaded it too
-                    self._world.remember(*stored)
+                async with self._session_locks.setdefault(session_id, asyncio.Lock()):
+                    return await self._remember(session_id)
             case DormantRoom(code):
                 async with self._waking:
                     await self._wake(code)
-            case _:
+            case Query():
+                await self._commits.flushed()
                 return await load.read(self._store)
+        return None
+
+    async def _remember(self, session_id: str) -> int | None:
+        """Only one read of a session runs at a time, so a slow one cannot bring back an older state."""
+        await self._commits.flushed()
+        if session_id not in self._world.sessions:
+            session, receipts = await self._store.session(session_id)
+            if not self._world.shard.holds(session):
+                return self._world.shard.holder(session)
+            self._world.remember(session, receipts)
         return None
 
     async def _wake(self, code: str) -> None:

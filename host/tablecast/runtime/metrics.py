@@ -22,6 +22,7 @@ class Metrics:
         self.connections = Gauge(
             "tablecast_connections", "Connections to the embedded broker", registry=registry
         )
+        self.store_bytes = Gauge("tablecast_store_bytes", "The size of the database", registry=registry)
         self.commits = Counter("tablecast_commits", "Transactions committed", registry=registry)
         self.failed_commits = Counter(
             "tablecast_failed_commits", "Transactions that failed", registry=registry

@@ -18,7 +18,7 @@ class Presence:
         self._awaited: set[str] = set()  # present before this host started, and not seen since
 
     def restore(self) -> None:
-        """Those who were present when the last host ended count as present until they have had time to return."""
+        """Those who were present when the last host ended stay so until they have had time to return."""
         for room in self._world.rooms.values():
             self._awaited.update(seat.player_id for seat in room.seats if seat.attending and seat.present)
             self._awaited.update(each.player_id for each in room.spectators if each.absent_since is None)

@@ -22,7 +22,7 @@ class Job(Struct):
     session: str
     loaded: dict[Load, Any] = {}  # the store's answers so far
     awaited: Load | None = None
-    failure: Exception | None = None  # why a load failed
+    failure: Exception | None = None  # why a load or the commit failed
 
 
 J = TypeVar("J", bound=Job)
@@ -33,7 +33,7 @@ class SessionQueues:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
         self._queues: dict[str, _Queue] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
         self._stopped = False
 
     def must_wait(self, job: J, load: Load | None, run: Callable[[J], None]) -> bool:
@@ -47,21 +47,24 @@ class SessionQueues:
         job.awaited = load
         if load is not None and queue is None:
             self._queues[job.session] = deque([(job, run)])
-            self._tasks.add(task := asyncio.create_task(self._work_off(job.session)))
-            task.add_done_callback(self._tasks.discard)
+            self._tasks[job.session] = asyncio.create_task(self._work_off(job.session))
         return load is not None
 
     def length(self, session: str) -> int:
         return len(self._queues.get(session, ()))
 
+    async def emptied(self, session: str) -> None:
+        if task := self._tasks.get(session):
+            await asyncio.wait([task])
+
     async def drained(self) -> None:
         while self._tasks:
-            await asyncio.wait(self._tasks)
+            await asyncio.wait(self._tasks.values())
 
     def stop(self) -> list[asyncio.Task[None]]:
         """Runs no more jobs. Returns the tasks that still wait for the store, for the caller to cancel."""
         self._stopped = True
-        return [*self._tasks]
+        return [*self._tasks.values()]
 
     async def _work_off(self, session: str) -> None:
         queue = self._queues[session]
@@ -78,4 +81,4 @@ class SessionQueues:
                 if job.awaited is None:
                     queue.popleft()
         finally:
-            del self._queues[session]
+            del self._queues[session], self._tasks[session]

@@ -43,13 +43,14 @@ class RetainedState:
                 update.events.append((names.session(player, "events"), payload, False))
         try:
             for code, room in change.rooms.items():
-                view, touched = self._views.get(code), change.spectators.get(code, ())
+                view = self._views.get(code)
+                touched: Collection[str] = change.spectators.get(code, ())
                 if view is not None and change.greeted and room and room.attended_by(change.greeted):
                     view.forget(change.greeted)
                     touched = [*touched, change.greeted]
                 shown[code] = view.at if view else change.now, touched
                 self._show(code, room, change.now, update, touched)
-        except Exception:
+        except BaseException:  # also the watchdog's interrupt
             for code in shown:  # a view that raised is spoilt
                 self._views.pop(code, None)
             self.roll_back(shown)

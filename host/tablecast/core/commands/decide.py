@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tablecast.core.change import Change
 from tablecast.core.commands.envelope import Command
-from tablecast.core.commands.loads import DormantRoom, Load, StoredSession
+from tablecast.core.commands.loads import DormantRoom, Load, StoredSession, is_missing
 from tablecast.core.commands.row import HostCommand, Loaded
 from tablecast.core.commands.table import COMMANDS
 from tablecast.core.model import Receipt, Room, Session
@@ -35,7 +35,7 @@ def next_load(world: World, session_id: str, command: Command, loaded: Loaded) -
         return None
     try:
         for load in row.loads(world, session, command.read(row.message), loaded):
-            if _is_missing(world, load, loaded):
+            if is_missing(world, load, loaded):
                 return load
     except Refusal:  # `decide` meets it again, and answers with it
         pass
@@ -82,15 +82,6 @@ def earlier_reply(world: World, session_id: str, command: Command, now: int) -> 
     if receipt is not None and receipt.fingerprint != command.fingerprint():
         raise Refusal("id_reused", "That id belongs to another command. Give each command its own.")
     return receipt and receipt.reply
-
-
-def _is_missing(world: World, load: Load, loaded: Loaded) -> bool:
-    match load:
-        case StoredSession(session_id):
-            return session_id not in world.sessions
-        case DormantRoom(code):
-            return world.can_wake(code)
-    return load not in loaded
 
 
 def _refused_unread(command: Command) -> bool:

@@ -1,13 +1,19 @@
-"""What a command needs from the store. The runtime loads all of it first, so no decision waits."""
+"""What a command needs from the store or from other shards.
 
-from collections.abc import Awaitable, Sequence
+The runtime loads all of it first, so no decision waits.
+"""
+
+from collections.abc import Awaitable, Mapping, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
 
+from tablecast.core.world import World
+from tablecast.kit.messages import ErrorCode
+
 
 class StoredSession(Struct, frozen=True):
-    """A session and its receipts. Loading puts them into the world."""
+    """A session and its receipts. Loading puts them into the world, or answers which other shard holds it."""
 
     id: str
 
@@ -26,7 +32,47 @@ class Query(Struct, frozen=True):
         raise NotImplementedError
 
 
-Load = StoredSession | DormantRoom | Query
+class Survey(Struct, frozen=True):
+    """A question about the rooms in memory, which every shard answers. Its fields must be plain JSON."""
+
+    def take(self, world: World) -> Any:
+        """One shard's answer, as plain JSON."""
+        raise NotImplementedError
+
+    def answers(self, world: World, loaded: Mapping[Any, Any]) -> list[Any]:
+        """This shard's first. A shard that is down gives none."""
+        return [self.take(world), *loaded.get(self, ())]
+
+
+class Visit(Struct, frozen=True):
+    """A command for a room on another shard. That shard answers with a `Verdict`."""
+
+    shard: int
+    session_id: str
+    name: str
+    command: str
+    message: bytes
+    trial: bool  # only find out whether it would be refused, as the session must move there first
+
+
+class Verdict(Struct, frozen=True):
+    refusal: tuple[ErrorCode, str] | None = None
+    room: str | None = None  # which a trial would enter
+    extras: bytes = b"{}"  # more keys for the reply
+
+
+Load = StoredSession | DormantRoom | Query | Survey | Visit
+
+
+def is_missing(world: World, load: Load, loaded: Mapping[Load, Any]) -> bool:
+    match load:
+        case StoredSession(session_id):
+            return session_id not in world.sessions and loaded.get(load) is None
+        case DormantRoom(code):
+            return world.can_wake(code)
+        case Survey() if world.shard.total == 1:
+            return False
+    return load not in loaded
 
 
 class StoredRecord(Protocol):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import orjson
 
 from tablecast.core.change import Change
-from tablecast.core.commands.loads import GameRecord, HistoryPage, Load
+from tablecast.core.commands.loads import GameRecord, HistoryPage, Load, Survey
 from tablecast.core.commands.messages import Hello, History, MyRooms
 from tablecast.core.model import Room, Session
 from tablecast.core.rooms import opening, seating
@@ -29,18 +29,36 @@ def hello(change: Change, session: Session, message: Hello) -> None:
 
 def renamed(change: Change, session: Session, name: str) -> Session:
     """Renames the player in every room in memory. A dormant room learns the name when they return to it."""
-    codes = dict.fromkeys([session.room or "", *change.world.rooms_of(session.id)])
-    for room in filter(None, map(change.room, codes)):
-        seating.rename(change, room, session.id, name)
+    rename_in_rooms(change, session, name)
     return session._replace(name=name)
 
 
+def rename_in_rooms(change: Change, session: Session, name: str) -> None:
+    codes = dict.fromkeys([session.room or "", *change.world.rooms_of(session.id)])
+    for room in filter(None, map(change.room, codes)):
+        if (person := room.spectator(session.id) or room.seat_of(session.id)) and person.name != name:
+            seating.rename(change, room, session.id, name)
+
+
+class RoomsOf(Survey, frozen=True):
+    player_id: str
+
+    def take(self, world: World) -> list[tuple[int, str, dict[str, object]]]:
+        """Each room's entry, behind the keys that sort the last active one first."""
+        codes = {*world.rooms_of(self.player_id), *world.created.get(self.player_id, ())}
+        rooms = (room for room in map(world.rooms.__getitem__, codes) if _is_mine(room, self.player_id))
+        latest = sorted((-room.active_at, room.code) for room in rooms)[:_MOST_ROOMS]
+        return [(rank, code, _listed(world, world.rooms[code], self.player_id)) for rank, code in latest]
+
+
+def my_rooms_loads(_: World, session: Session, __: MyRooms, ___: object) -> Iterator[Load]:
+    yield RoomsOf(session.id)
+
+
 def my_rooms(change: Change, session: Session, _: MyRooms) -> None:
-    world = change.world
-    codes = {*world.rooms_of(session.id), *world.created.get(session.id, ())}
-    rooms = [room for room in map(world.rooms.__getitem__, codes) if _is_mine(room, session.id)]
-    rooms.sort(key=lambda room: (-room.active_at, room.code))
-    change.extras["rooms"] = [_listed(change, room, session.id) for room in rooms[:_MOST_ROOMS]]
+    answers = RoomsOf(session.id).answers(change.world, change.loaded)
+    rooms = sorted(tuple(room) for answer in answers for room in answer)
+    change.extras["rooms"] = [entry for _, _, entry in rooms[:_MOST_ROOMS]]
 
 
 def _is_mine(room: Room, player_id: str) -> bool:
@@ -49,13 +67,13 @@ def _is_mine(room: Room, player_id: str) -> bool:
     return held or room.away_owner == player_id or opening.may_close(room, player_id)
 
 
-def _listed(change: Change, room: Room, player_id: str) -> dict[str, object]:
+def _listed(world: World, room: Room, player_id: str) -> dict[str, object]:
     turn, mine = None, False
     if (match := room.running) is not None:
         seat = match.position.turn()
         turn = None if seat is None else match.players[seat]
         mine = not match.idle_since[match.players.index(player_id)]
-    return {**lobby.entry(room, change.rules(room)), "turn": turn, "myTurn": mine}
+    return {**lobby.entry(room, world.games[room.game]), "turn": turn, "myTurn": mine}
 
 
 def history_loads(_: World, session: Session, message: History, __: object) -> Iterator[Load]:

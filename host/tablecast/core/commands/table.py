@@ -10,9 +10,9 @@ __all__ = ["COMMANDS", "HostCommand", "Loaded"]
 _ROWS = (
     HostCommand(m.Hello, personal.hello),
     HostCommand(m.History, personal.history, personal.history_loads),
-    HostCommand(m.MyRooms, personal.my_rooms, reads_only=True),
+    HostCommand(m.MyRooms, personal.my_rooms, personal.my_rooms_loads, reads_only=True),
     HostCommand(m.Away, lambda *_: None),  # the runtime tracks presence
-    HostCommand(m.Create, opening.create),
+    HostCommand(m.Create, opening.create, opening.create_loads),
     HostCommand(m.Join, entering.join, entering.named_room),
     HostCommand(m.Ready, entering.ready),
     HostCommand(m.Book, entering.book),

@@ -50,7 +50,7 @@ def summary(match: Match) -> list[dict[str, Any]] | None:
     if match.status != "finished":
         return None
     position = match.position
-    marks = match.marks or [{}] * len(match.players)
+    marks: Sequence[dict[str, Any]] = match.marks or [{}] * len(match.players)
     if isinstance(position, ScoreSheet):
         marks = [{"retired": True} if position.is_retired(seat) else {} for seat in range(len(marks))]
     columns = match.players, position.scores(), match.names, ranks(position, marks), rows(match), marks

@@ -1,4 +1,4 @@
-"""A room's chat. It goes to each member's private topic. The last lines stay in memory, and none is stored."""
+"""A room's chat. It goes to each member's private topic. The last lines are kept in memory only."""
 
 import orjson
 from msgspec.structs import replace

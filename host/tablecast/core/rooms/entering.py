@@ -50,7 +50,8 @@ def join(change: Change, session: Session, message: Join) -> None:
     room = seating.room_with_code(change, message.room or "")
     newcomer = not (room.attended_by(session.id) or seating.had_seat(room, session.id))
     was_owner = room.away_owner == session.id
-    if newcomer and not was_owner and room.key_hash not in (None, key_hash(room.code, message.key or "")):
+    needs_key = newcomer and not (was_owner or change.admitted)
+    if needs_key and room.key_hash not in (None, key_hash(room.code, message.key or "")):
         raise Refusal(
             "wrong_key", "That is not this room's key." if message.key else "This room needs a key."
         )

@@ -1,15 +1,30 @@
 """Opening a room: its code, and the limits on how many there may be."""
 
+from collections.abc import Iterator
+
 from tablecast.core.change import Change, event
+from tablecast.core.commands.loads import Load, Survey
 from tablecast.core.commands.messages import Create
-from tablecast.core.model import Room, Seat, Session, key_hash
+from tablecast.core.model import HOUSE, Room, Seat, Session, key_hash
 from tablecast.core.policy import EMPTY_ROOM_MS
 from tablecast.core.rooms import seating
+from tablecast.core.world import World
 from tablecast.kit.game import Game
 from tablecast.kit.messages import Message, Refusal
 from tablecast.kit.rng import Rng
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # no I, L, O, 0 or 1
+
+
+class OpenRooms(Survey, frozen=True):
+    creator: str
+
+    def take(self, world: World) -> int:
+        return sum(_is_open(world.rooms[code]) for code in world.created.get(self.creator, ()))
+
+
+def create_loads(_: World, session: Session, __: Create, ___: object) -> Iterator[Load]:
+    yield OpenRooms(session.id)
 
 
 def create(change: Change, session: Session, message: Create) -> None:
@@ -44,12 +59,12 @@ def game_named(change: Change, name: str) -> type[Game]:
 
 def _new_code(change: Change) -> str:
     world = change.world
-    if len(world.rooms) > world.policy.max_rooms:
+    if len(world.rooms) - (HOUSE in world.rooms) >= world.policy.max_rooms and not change.admitted:
         raise Refusal("server_full", f"This host has reached its limit of {world.policy.max_rooms} rooms.")
     rng = Rng(change.entropy())
     while True:
         code = "".join(rng.choice(_CODE_LETTERS) for _ in range(6))
-        if code not in world.rooms and code not in world.dormant:
+        if world.shard.has_room(code) and code not in world.rooms and code not in world.dormant:
             return code
 
 
@@ -59,17 +74,21 @@ def _created(change: Change, creator: str) -> list[Room]:
     return sorted(rooms, key=lambda room: (room.active_at, room.code))
 
 
+def _is_open(room: Room) -> bool:
+    return room.status in ("waiting", "playing") and not room.quick
+
+
 def _check_limit(change: Change, session: Session) -> None:
     """At the limit of open rooms, one that has stood empty for long expires early."""
     limit = change.world.policy.max_rooms_per_session
-    mine = [it for it in _created(change, session.id) if it.status in ("waiting", "playing") and not it.quick]
-    if len(mine) < limit:
+    if sum(OpenRooms(session.id).answers(change.world, change.loaded)) < limit:
         return
+    mine = filter(_is_open, _created(change, session.id))
     idle = next((room for room in mine if room.empty and room.active_at <= change.now - EMPTY_ROOM_MS), None)
     if idle is None:
         raise Refusal(
             "server_full",
-            f"You have reached the limit of {limit} open rooms for one player. Leave one of your games first.",
+            f"You have reached the limit of {limit} open rooms for one player. Leave one of them first.",
         )
     change.rooms[idle.code] = None
 

@@ -42,7 +42,7 @@ def log(change: Change, session: Session, message: Log) -> None:
     first, steps = (message.after or 0) + 1, []
     if message.after is None and not change.traits(room).latecomers:
         change.rules(room).start(deal := play.table_at(room, match, 0))  # the log does not have the deal
-        mine = [told for seats, told in deal.secrets if reader in (match.players[seat] for seat in seats)]
+        mine = [told for seats, told in deal.secrets if reader in [match.players[seat] for seat in seats]]
         steps.append({"step": 0, "at": match.started_at, "events": mine + deal.events})
     page = stored.log[first - 1 :][:_LOG_PAGE]
     steps += [{"step": step, **told_to(reader, entry)} for step, entry in enumerate(page, first)]

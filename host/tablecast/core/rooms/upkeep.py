@@ -56,9 +56,9 @@ def tick(change: Change, room: Room) -> None:
         seats = awaited(match.position, len(match.players))
         if not seats:
             raise RuntimeError(f"{room.game} is not over, and waits for nobody.")
-        for seat in seats:
-            if room.running is not None and seat in awaited(room.running.position, len(match.players)):
-                room = play.step(change, room, room.running, seat, TimeOut())
+        for late in seats:
+            if room.running is not None and late in awaited(room.running.position, len(match.players)):
+                room = play.step(change, room, room.running, late, TimeOut())
     reconcile(change)
 
 

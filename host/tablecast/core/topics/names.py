@@ -34,6 +34,11 @@ def reply(session_id: str, payload: bytes) -> Publication:
     return f"sessions/{session_id}/reply", payload, False
 
 
+def inbox(shard: int) -> str:
+    """Where other hosts reach a shard. It is as private as a session's topic. No client's id has a dot."""
+    return f"sessions/shard.{shard}/inbox"
+
+
 def lobby(shard: int) -> str:
     """Under `rooms/`, which every configured broker passes, but at a level that `rooms/+` does not match."""
     return f"rooms/_lobby/{shard}"
