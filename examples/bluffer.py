@@ -154,7 +154,11 @@ class Bluffer(TableGame):
         return [
             Text(f"Round {self.round + 1} of {2 * table.options.turns}: {team} gives clues", "note"),
             Grid(cards, 4, style="tiles", tap=Guess),
-            Players(seats=self.speakers(), notes=[self.note(each, seat) for each in range(len(self.clues))], tap=Accuse),
+            Players(
+                seats=self.speakers(),
+                notes=[self.note(each, seat) for each in range(len(self.clues))],
+                tap=Accuse,
+            ),
             Prompt(self.prompt(seat)),
         ]
 
@@ -167,8 +171,12 @@ class Bluffer(TableGame):
         if seat is None or self.ended or not self.moves(seat):
             return "Who is bluffing?" if self.clues_are_in() else "The clues are being written."
         if seat == self.bluffer:
-            return "Tap the word that you think it is." if self.clues_are_in() else "You are the bluffer. Bluff!"
-        return "Tap the player who is bluffing." if self.clues_are_in() else "Give a clue for the starred word."
+            return (
+                "Tap the word that you think it is." if self.clues_are_in() else "You are the bluffer. Bluff!"
+            )
+        return (
+            "Tap the player who is bluffing." if self.clues_are_in() else "Give a clue for the starred word."
+        )
 
     def reshuffle(self, seat: int | None, rng: Rng) -> "Bluffer":
         """Makes up all that the seat cannot see, so that a bot can think ahead without cheating."""

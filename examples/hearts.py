@@ -61,7 +61,8 @@ class Hearts(TableGame):
     - Before a deal is played, everyone passes three cards: to the left, then to the right, then across. Every
       fourth deal has no pass.
     - The two of clubs leads. Follow suit if you can. The highest card of the suit led takes the trick.
-    - Each heart that you take costs 1 point, and the queen of spades 13. Take all 26, and the others get them.
+    - Each heart that you take costs 1 point, and the queen of spades 13. Take all 26, and every other
+      player gets them instead.
     - Unless you have nothing else, play no points to the first trick, and lead no heart until one has fallen.
     - When someone reaches the target, the lowest score wins.
     """
@@ -170,7 +171,9 @@ class Hearts(TableGame):
             if self.leader is None and not self.given[seat]:
                 yield Prompt(f"Pass three cards to {table.names[(seat + PASSES[self.deal % 4]) % 4]}.")
             elif seat == self.turn():
-                yield Prompt(f"The lead is {SUIT_NAMES[self.trick[0][-1]]}." if self.trick else "Lead a card.")
+                yield Prompt(
+                    f"The lead is {SUIT_NAMES[self.trick[0][-1]]}." if self.trick else "Lead a card."
+                )
 
     def reshuffle(self, seat: int | None, rng: Rng) -> "Hearts":
         """Deals the other seats' cards anew, so that a bot can think ahead without seeing them."""

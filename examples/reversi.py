@@ -49,7 +49,8 @@ def openings(board: str, seat: int) -> tuple[int, ...]:
 class Reversi(TableGame):
     """Trap your opponent's discs between your own, and turn the board your colour.
 
-    - Black moves first. Place a disc so that it traps a straight line of the other colour against one of yours.
+    - Black moves first. Place a disc so that a straight line of the other colour lies between it and one of
+      yours.
     - Every disc that you trap turns over, in all eight directions.
     - If you have no such move, your turn is skipped.
     - The game ends when neither player can move. Whoever has more discs wins.

@@ -67,7 +67,8 @@ class Yacht(TableGame):
     - End your turn by filling an empty box, even if it scores nothing.
     - Ones to Sixes score the dice of that number. Choice scores all five, and so does a full house: three of
       one number and two of another.
-    - Four alike scores those four dice. A run of 1 to 5 or of 2 to 6 scores 30. A yacht, five alike, scores 50.
+    - Four alike scores those four dice. A run of 1 to 5 or of 2 to 6 scores 30.
+    - A yacht, five alike, scores 50.
     - The highest total wins.
     """
 
@@ -101,7 +102,9 @@ class Yacht(TableGame):
         name = table.names[seat]
         if isinstance(move, Score):
             points = worth(move.box, self.dice)
-            table.tell("scored", seat, box=move.box, points=points, text=f"{name} put {points} in {move.box}.")
+            table.tell(
+                "scored", seat, box=move.box, points=points, text=f"{name} put {points} in {move.box}."
+            )
             cards = with_seat(self.cards, seat, {**self.cards[seat], move.box: points})
             return Yacht(cards, self.turns, mover=(seat + 1) % len(cards))
         rolled = move.dice if isinstance(move, Reroll) else ALL_DICE
@@ -111,7 +114,9 @@ class Yacht(TableGame):
 
     def view(self, seat: int | None, table: Table) -> View:
         if not self.over():
-            dice = [Die(self.dice[die] if self.dice else None, held=die not in self.rolled) for die in ALL_DICE]
+            dice = [
+                Die(self.dice[die] if self.dice else None, held=die not in self.rolled) for die in ALL_DICE
+            ]
             label = f"Roll {self.rolls} of 3" if self.rolls else "Ready to roll"
             yield Dice(dice, label=label, roll=self.rolls, tap=Reroll)
         owner = seat if seat is not None and self.over() else self.mover

@@ -66,6 +66,13 @@ def game_file(path: Path) -> Path:
     raise UserError(f"There is no game file {path}.{hint}")
 
 
+def source_files(path: Path) -> list[Path]:
+    """The files that a game's rules may come from: those in its folder, and in packages there."""
+    file = path.resolve()
+    imported = (getattr(sys.modules.get(name), "__file__", None) for name in _siblings.get(file, ()))
+    return [file, *file.parent.glob("*.py"), *(Path(each) for each in imported if each)]
+
+
 def _registered() -> Iterable[type[Game]]:
     for point in entry_points(group=ENTRY_POINTS):
         try:

@@ -9,6 +9,7 @@ import typer
 from tablecast.cli import (
     admin,
     bench,
+    dev,
     games,
     migrate,
     mosquitto,
@@ -40,6 +41,7 @@ app.command()(prune.prune)
 app.command()(migrate.migrate)
 app.command()(mosquitto.mosquitto_config)
 app.command()(new.new)
+app.command()(dev.dev)
 app.command()(games.check)
 app.command()(games.arena)
 app.command()(bench.bench)

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import orjson
 import typer
@@ -21,7 +21,7 @@ from tablecast.kit.mistakes import explain
 from tablecast.kit.rng import Rng
 from tablecast.kit.search import hard_move, has_think
 from tablecast.kit.secrecy import unguarded_secret
-from tablecast.kit.traits import traits
+from tablecast.kit.traits import traits, usual_seats
 from tablecast.registry import find_game
 
 T = TypeVar("T")
@@ -104,7 +104,7 @@ def arena(
     rules = find_game(game)
     if not traits(rules).bots:
         raise UserError(f"{rules.title} is played with real cards, so it has no bot.")
-    seats, chosen, milliseconds = _seats(rules, players), _read_options(rules, options), []
+    seats, chosen, milliseconds = seats_for(rules, players), _read_options(rules, options), []
 
     def timed(position: Game, seat: int, table: Table, rng: Rng) -> Move | None:
         began = time.process_time()
@@ -137,10 +137,10 @@ def arena(
         typer.echo(f"The game has no `think` of its own, so its hard bot plays at random too: {secret}.")
 
 
-def _seats(rules: type[Game], players: int | None) -> int:
+def seats_for(rules: type[Game], players: int | None) -> int:
     counts = traits(rules).player_counts
     if players is None:
-        return next((count for count in counts if count >= 2), counts[0])
+        return usual_seats(rules)
     if players not in counts:
         gaps = len(counts) <= counts[-1] - counts[0]
         allowed = (
@@ -150,14 +150,19 @@ def _seats(rules: type[Game], players: int | None) -> int:
     return players
 
 
-def _read_options(rules: type[Game], text: str) -> Message:
+def read_json_options(text: str) -> dict[str, Any]:
     try:
         options = orjson.loads(text)
-        if not isinstance(options, dict):
-            raise UserError('--options should be a JSON object, such as {"rounds": 3}.')
-        return rules.options.read(options, "--options")
     except orjson.JSONDecodeError as error:
         raise UserError(f"--options is not JSON: {error}.") from None
+    if not isinstance(options, dict):
+        raise UserError('--options should be a JSON object, such as {"rounds": 3}.')
+    return options
+
+
+def _read_options(rules: type[Game], text: str) -> Message:
+    try:
+        return rules.options.read(read_json_options(text), "--options")
     except Refusal as refusal:
         raise UserError(refusal.message) from None
 

@@ -45,6 +45,12 @@ def traits(rules: type[Game]) -> Traits:
     )
 
 
+def usual_seats(rules: type[Game]) -> int:
+    """The smallest table that has an opponent, unless the game is for one."""
+    counts = traits(rules).player_counts
+    return next((count for count in counts if count >= 2), counts[0])
+
+
 def team_of(rules: type[Game], seat: int, seats: int) -> int | None:
     """An index into the game's teams, or None if it has none."""
     return rules.team(seat) if traits(rules).teams and issubclass(rules, TableGame) else None

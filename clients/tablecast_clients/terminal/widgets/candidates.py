@@ -1,4 +1,4 @@
-"""Which of my moves still agree with my taps. A tap fills fields of a move, so the terminal needs no rules."""
+"""Which of my moves still agree with my taps. A tap fills fields of a move, so no rules are needed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace

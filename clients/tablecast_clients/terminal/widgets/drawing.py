@@ -54,7 +54,9 @@ class Drawing:
                 return self._cards([widget])
             case "pile":
                 top = _card(widget["top"]) if "top" in widget else "empty"
-                return self._beside(widget, f"{widget.get('label', 'Pile')} ", top, (f" {widget['count']}", "dim"))
+                return self._beside(
+                    widget, f"{widget.get('label', 'Pile')} ", top, (f" {widget['count']}", "dim")
+                )
             case "dice":
                 return _labelled(widget, _Flow([self._above(die, _die(die)) for die in widget["dice"]]))
             case "die":
@@ -92,12 +94,16 @@ class Drawing:
             return Text("no cards", "dim")
         if len(cards) > 1 and all(card == {"type": "card", "faceDown": True} for card in cards):
             return Text.assemble(_card(cards[0]), f" × {len(cards)}")
-        return _Flow([self._above(card, _card(card), self._name(card)[:10], card.get("note", "")) for card in cards])
+        return _Flow(
+            [self._above(card, _card(card), self._name(card)[:10], card.get("note", "")) for card in cards]
+        )
 
     def _counter(self, counter: Json) -> Text:
         label = " ".join(dict.fromkeys(filter(None, (self._name(counter), counter["label"]))))
         value = str(counter.get("value", "")) or "·"
-        return self._beside(counter, f"{label} ", (value, "bold"), f" of {counter['of']}" if "of" in counter else "")
+        return self._beside(
+            counter, f"{label} ", (value, "bold"), f" of {counter['of']}" if "of" in counter else ""
+        )
 
     def _player(self, player: Json) -> Text:
         held = f"holds {player['cards']}" if "cards" in player else ""
@@ -147,7 +153,11 @@ def _centred(face: Text, width: int, cell: Json) -> Text:
 
 
 def _paint(item: Json) -> str:
-    by_seat = _SEAT_PAINTS[item["seat"] % len(_SEAT_PAINTS)] if item.get("type") == "piece" and "seat" in item else ""
+    by_seat = (
+        _SEAT_PAINTS[item["seat"] % len(_SEAT_PAINTS)]
+        if item.get("type") == "piece" and "seat" in item
+        else ""
+    )
     return _PAINTS.get(item.get("color", by_seat), "")
 
 

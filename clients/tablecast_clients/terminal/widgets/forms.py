@@ -14,7 +14,9 @@ def usage(field: Json, tapped: bool) -> str:
     """What to type for a field, such as <amount: 1 to 9>."""
     bounds = []
     if "min" in field:
-        bounds.append(str(field["min"]) if field["min"] == field["max"] else f"{field['min']} to {field['max']}")
+        bounds.append(
+            str(field["min"]) if field["min"] == field["max"] else f"{field['min']} to {field['max']}"
+        )
     if "choices" in field and not tapped:
         shown = [plain(choice) for choice in field["choices"][:_MOST_SHOWN]]
         bounds.append(" ".join(shown) + " …" * (len(field["choices"]) > _MOST_SHOWN))

@@ -40,7 +40,9 @@ class Lines:
                 words, tapped = self._path(candidate, likely)
                 rivals[" ".join(words)].append(tapped)
         return {
-            f"{line} {_difference(each, alike)}".strip() if len(alike) > 1 or not line else line: each.to_send({})
+            f"{line} {_difference(each, alike)}".strip()
+            if len(alike) > 1 or not line
+            else line: each.to_send({})
             for line, alike in rivals.items()
             for each in alike
         }
@@ -62,7 +64,9 @@ class Lines:
     def _usage(self, candidate: Candidate) -> str:
         tapped = candidate.tapped_keys(self.taps)
         fields = sorted(candidate.fields, key=lambda field: field["key"] not in tapped)
-        return " ".join([*self._name(candidate), *(forms.usage(each, each["key"] in tapped) for each in fields)])
+        return " ".join(
+            [*self._name(candidate), *(forms.usage(each, each["key"] in tapped) for each in fields)]
+        )
 
     def _name(self, candidate: Candidate) -> list[str]:
         """The words that start a form's line: its command, and what tells it from other forms of that."""

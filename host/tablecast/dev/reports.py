@@ -1,0 +1,29 @@
+"""An error in the author's code, as the page shows it: its cause, and the lines around it."""
+
+import linecache
+import traceback
+from typing import Any
+
+from tablecast.errors import UserError
+from tablecast.kit.messages import Refusal
+from tablecast.kit.mistakes import explain, place_of
+from tablecast.runtime.watchdog import Overrun
+
+_CONTEXT = 3  # lines before and after
+
+
+def report(title: str, error: Exception) -> dict[str, Any]:
+    worded = isinstance(error, UserError | Overrun | Refusal)
+    cause = (error.__cause__ or error) if worded else error
+    shown: dict[str, Any] = {"title": title, "message": str(error) if worded else explain(error)}
+    if place := place_of(cause):
+        linecache.checkcache(place.file)
+        first = max(1, place.line - _CONTEXT)
+        lines = linecache.getlines(place.file)[first - 1 : place.line + _CONTEXT]
+        shown |= {
+            "place": str(place),
+            "line": place.line,
+            "source": [[number, text.rstrip()] for number, text in enumerate(lines, first)],
+            "traceback": "".join(traceback.format_exception(cause)),
+        }
+    return shown
