@@ -28,10 +28,10 @@ _WINS = {
     "count": "on the count of lines",  # a game from an earlier release says no more
 }
 _RULES = (
-    "Lay your top card beside any card, corners included, or on one with a lower value. All must fit in 6 × 6.",
+    "Lay your card beside any card, corners included, or on one of lower value. All must fit in 6 × 6.",
     "A straight line of one of your colours wins the round: five cards with two players, four with more.",
     "If the player in turn has no card or no place, the most lines that are one card short win the round.",
-    "If those are level, the line with the fewest dots wins, then the next. If still level, the round is drawn.",
+    "If those are level, the line with the fewest dots wins, then the next. Failing that, it is a draw.",
     "Two rounds win the game. It ends after round 10 in any case, and the most rounds won then decide it.",
     TIMEOUTS,
 )

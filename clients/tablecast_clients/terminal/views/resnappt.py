@@ -28,11 +28,13 @@ _EFFECTS = {
 _SLOTS = 3
 _ENDINGS = {"final_round": "Everyone has had their last turn", "passes": "Everyone has passed twice in a row"}
 _RULES = (
-    "You start each turn with three cards. Put any of them into free effect slots, where they hold for everyone.",
+    "You start each turn with three cards. Put any into free effect slots, where they hold for everyone.",
     "Then play one to the pile, or pass. If its rune matches the card under it, you earn its value.",
-    "The others may then snap. On a match the first earns half its worth, rounded up; a wrong snap may cost as much.",
-    "Once the deck is empty everyone has one last turn, and a snap earns the full worth. The highest score wins.",
+    "The others may then snap. On a match, the first earns half of the card's worth, rounded up.",
+    "A wrong snap costs as much, unless the room has turned that off.",
+    "Once the deck is empty, everyone has one last turn, and a snap earns the full worth.",
     "The game also ends when everyone has passed twice since a card was last played.",
+    "The highest score wins.",
     TIMEOUTS,
 )
 

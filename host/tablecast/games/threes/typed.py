@@ -1,4 +1,4 @@
-"""A hand as people type it: `5H QS KD`, `5h,qs,kd`, `10♥T♠a♣`, `H4`, `4 of hearts` or `queen spades, joker`."""
+"""A hand as people type it: `5H QS KD`, `10♥T♠a♣`, `H4`, `4 of hearts`, `queen spades`, `joker`."""
 
 import re
 import unicodedata
@@ -36,7 +36,7 @@ def read_hand(text: str, decks: int = 2, jokers: int = 0) -> tuple[int, ...]:
         if typed is None:
             raise Refusal(
                 "bad_message",
-                f'"{_word_at(text, at)}" is not a card. Type a rank and a suit, as in 10H, QS or 4 of hearts.',
+                f'"{_word_at(text, at)}" is not a card. Type a rank and a suit, as in QS or 4 of hearts.',
             )
         rank, suit = typed["rank"] or typed["rank_last"], typed["suit"] or typed["suit_first"]
         name = _RANKS[rank] + suit[0] if rank else "JOKER"

@@ -24,7 +24,7 @@ function uncountedRound(rows) {
   if (!rows.some(({ uncounted }) => uncounted)) return null;
   const missing = rows.filter(({ retired, uncounted }) => !retired && uncounted?.points == null);
   const names = listed(missing.map(({ name }) => isolated(name)));
-  return `Round ${rows[0].rounds.length} is in brackets because the game ended early. It counts once there are points for ${names}.`;
+  return `Round ${rows[0].rounds.length} is in brackets because it is not complete. It counts once there are points for ${names}.`;
 }
 
 /** @param {ThreesScore[]} rows */

@@ -22,6 +22,9 @@ export const choice = (action, label, effect) =>
     h("span", null, label, h("small", null, effect)),
   );
 
+/** The seat of a player who has left has the kind "guest" too. @param {Player} [player] */
+export const isGuest = (player) => player?.kind === "guest" && !player.left;
+
 /** @param {RoomView} view @param {string} playerID */
 export const goHome = (view, playerID) => () => view.send("GO_HOME", { playerID });
 
@@ -44,7 +47,8 @@ function renameForm(view, { playerID, name, plainName }) {
 /** @param {RoomView} view @param {Player} guest */
 function removeButton(view, { playerID, name }) {
   const remove = () => view.send("REMOVE_GUEST", { playerID });
-  const consequence = view.playing ? "Their points go too. Undo brings them back." : "You can add them again.";
+  const consequence =
+    view.room.status === "waiting" ? "You can add them again." : "Their points go too. Undo brings them back.";
   const ask = () => confirmFirst(`Take ${isolated(name)} off the sheet?`, consequence, "Take off", remove);
   return pressable(
     "button.danger",
@@ -56,12 +60,12 @@ function removeButton(view, { playerID, name }) {
 
 /** @param {RoomView} view @param {Player} player */
 function rowChoices(view, player) {
-  const { playerID, kind, left } = player;
+  const { playerID } = player;
   const mine = playerID === view.me;
   const retired = rowOf(view, playerID)?.retired;
   const back = view.playing && retired && comeBack(view, playerID);
   return [
-    kind === "guest" && renameForm(view, player),
+    isGuest(player) && renameForm(view, player),
     h(
       "div.menu.row-choices",
       null,
@@ -73,7 +77,7 @@ function rowChoices(view, player) {
           "No round waits for this row, and it comes last. It can come back later.",
         ),
       back && choice(back, mine ? "I am back" : "Is back", "Each missed round counts as its highest points."),
-      kind === "guest" && !left && view.room.status !== "finished" && removeButton(view, player),
+      isGuest(player) && removeButton(view, player),
     ),
   ];
 }
@@ -82,7 +86,7 @@ function rowChoices(view, player) {
 export const canChange = (view, playerID) =>
   view.me !== null &&
   !view.room.kicked?.includes(playerID) &&
-  (view.playing || view.player(playerID)?.kind === "guest");
+  (view.playing || isGuest(view.player(playerID)));
 
 /** @param {RoomView} opened @param {{playerID: string, name: string}} row */
 export const openRow = (opened, { playerID, name }) =>

@@ -6,6 +6,7 @@ import { newRoomForm } from "../../screens/new-room.js";
 import { button, checkbox } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { openSheet } from "../../ui/sheet.js";
+import { isGuest } from "./rows.js";
 import { differences, houseRules } from "./rules.js";
 
 /** @typedef {import("../../app/room-view.js").RoomView} RoomView */
@@ -34,10 +35,7 @@ const rulesAmong = (options) =>
 export function remember({ room, me }) {
   if (!me) return;
   const others = room.players.filter(({ playerID }) => playerID !== me && !room.kicked?.includes(playerID));
-  const players = others.map(({ name, plainName, kind, left }) => ({
-    name: plainName ?? name,
-    guest: kind === "guest" && !left,
-  }));
+  const players = others.map((player) => ({ name: player.plainName ?? player.name, guest: isGuest(player) }));
   const sheet = { options: rulesAmong(room.options), players };
   if (JSON.stringify(sheet) !== JSON.stringify(lastGame(room.game))) browserStorage.write(`last.${room.game}`, sheet);
 }
