@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from tablecast.core.labels import labels
 from tablecast.core.records.games import RECORD_FORMAT, bonuses_of
 from tablecast.core.records.results import ranks
-from tablecast.kit.game import Event, Game
+from tablecast.kit.game import Event, Game, Table
 from tablecast.kit.messages import Message, Refusal
 from tablecast.kit.rng import commitment
 from tablecast.kit.sheets import ScoreSheet
@@ -100,8 +100,13 @@ def compares_events(record: Record, rules: type[Game]) -> bool:
     return record.rules_version == rules.rules_version
 
 
-def stages(record: Record, rules: type[Game], *, check_events: bool) -> list[Stage]:
-    """The way from the deal to the last position, without the steps that were undone."""
+def stages(
+    record: Record, rules: type[Game], *, check_events: bool, tables: dict[int, Table] | None = None
+) -> list[Stage]:
+    """The way from the deal to the last position, without the steps that were undone.
+
+    `tables` collects what each step told, also the steps that were undone.
+    """
     try:
         options = rules.options.read(record.options, "The options")
     except Refusal as refusal:
@@ -141,6 +146,8 @@ def stages(record: Record, rules: type[Game], *, check_events: bool) -> list[Sta
             position = advance(position, seat, made, table)
         except Refusal as refusal:
             raise Mismatch(f"{which} is refused: {refusal.message}") from None
+        if tables is not None:
+            tables[step] = table
         if check_events and _facts(events := orjson.loads(orjson.dumps(table.events))) != _facts(move.events):
             raise Mismatch(
                 f"{which} differs: it gives {_json(events)}, and the record has {_json(move.events)}."

@@ -22,7 +22,7 @@ _DEPARTED = 8  # how many of those who left the owner can still see and kick
 def room_with_code(change: Change, code: str) -> Room:
     if room := change.room(code):
         return room
-    if reason := change.world.unplayable.get(code):
+    if code in change.world.dormant and (reason := change.world.unplayable.get(code)):
         raise Refusal("unknown_game", f"This host cannot open room {code}: {reason}")
     raise Refusal("no_such_room", f'There is no room "{code}".')
 
