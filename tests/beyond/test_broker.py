@@ -153,7 +153,8 @@ async def test_a_deposed_link_drops_what_is_unsent_and_never_returns(broker):
 async def test_a_late_will_and_an_oversized_topic_do_no_lasting_harm(broker, caplog):
     address = BrokerAddress.parse(broker.url)
     async with linked(address) as (link, listener), Connection(address) as other:
-        link.publish([("rooms/BIG", bytes(2**20), True), ("hosts/me", b"here", True)])
+        unfit = [("rooms/BIG", bytes(2**20), True), ("rooms/+", b"x", True), ("rooms/\n", b"x", True)]
+        link.publish([*unfit, ("hosts/me", b"here", True)])
         await link._connection.round_trip()
         heard = []
         other.on_message = lambda _topic, payload, _retain: heard.append(payload)
@@ -161,7 +162,19 @@ async def test_a_late_will_and_an_oversized_topic_do_no_lasting_harm(broker, cap
         other.publish([WILL])
         await eventually(lambda: heard == [b"gone", b"here"])
     assert len(listener.resyncs) == 1
-    assert [each.topic for each in caplog.records] == ["rooms/BIG"]
+    assert [each.topic for each in caplog.records] == ["rooms/BIG", "rooms/+", "rooms/\n"]
+
+
+async def test_publications_stay_whole_and_in_order_when_the_socket_is_full(broker):
+    address, heard = BrokerAddress.parse(broker.url), []
+    sent = [(f"rooms/{number}", bytes([number]) * 100_000, False) for number in range(100)]
+    async with Connection(address) as connection:
+        connection.on_message = lambda *message: heard.append(message)
+        await connection.subscribe(["rooms/+"], retained=False)
+        connection.publish(sent)
+        await connection.subscribe(["hosts/+"])  # paho's packet must not land inside one of them
+        await eventually(lambda: len(heard) == len(sent))
+    assert heard == sent
 
 
 async def test_registering_again_disconnects_nobody_and_takes_no_strangers_login(broker):

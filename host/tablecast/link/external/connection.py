@@ -1,11 +1,13 @@
 """One MQTT connection, by paho-mqtt, from CONNECT until it is lost. It never reconnects.
 
 The event loop drives paho in place of its thread, so nothing is written unless `guard` has just allowed it.
+Publications bypass paho, which would spend a system call and several objects on each. At QoS 0 they need
+none of its state, so they are encoded here and sent many to a write, between paho's own packets.
 """
 
 import asyncio
-import contextlib
 import logging
+import re
 import secrets
 import socket
 import ssl
@@ -22,14 +24,14 @@ from tablecast.core.topics.names import Publication
 from tablecast.link.external.address import BrokerAddress
 from tablecast.link.interface import BrokerUnavailable
 from tablecast.store.interface import LeaseLost
+from tablecast_broker import encoding
 
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 10.0  # of silence from the broker, while an answer is due
 _KEEPALIVE_SECONDS = 5
 _SLICE = 500  # packets read or written before the loop gets a turn
-_HEADER_BYTES = 8
-_CORK = getattr(socket, "TCP_CORK", None)
+_TOPIC = re.compile(r"[^+#\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,16000}")  # MQTT allows 65,535 bytes
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +59,7 @@ class Connection:
         self._accepted: asyncio.Future[ReasonCode] = self._loop.create_future()
         self._answers: dict[int, asyncio.Future[list[ReasonCode]]] = {}
         self._unsent: deque[Publication] = deque()
+        self._encoded = b""  # the rest of the slice of publications that is being sent
         self._socket: socket.socket | None = None
         self._descriptor = -1
         self._awaits_writable = False
@@ -170,6 +173,7 @@ class Connection:
         connected = self._socket
         self._unwatch()
         self._unsent.clear()
+        self._encoded = b""
         if connected is not None:
             connected.close()
         if not self._ended.done():
@@ -213,20 +217,24 @@ class Connection:
             self._write()
 
     def _write(self) -> None:
-        if not self.alive:
+        if self._socket is None:
             return
-        if not self._paho.want_write():
-            for _ in range(min(_SLICE, len(self._unsent))):
-                self._queue(*self._unsent.popleft())
+        if not (self._encoded or self._paho.want_write()):
+            count = min(_SLICE, len(self._unsent))
+            self._encoded = b"".join([self._encode(*self._unsent.popleft()) for _ in range(count)])
         try:
             self._guard()
+            if self._encoded:
+                self._encoded = self._encoded[self._socket.send(self._encoded) :]
         except LeaseLost:
             self.abort("this host has lost its lease")
-            return
-        self._cork(True)  # paho sends each packet by itself
-        self._paho.loop_write()
-        self._cork(False)
-        more = bool(self._unsent) or self._paho.want_write()
+        except (BlockingIOError, ssl.SSLWantWriteError, ssl.SSLWantReadError):
+            pass
+        except OSError:
+            self.abort("the connection ended")
+        if self.alive and not self._encoded and self._paho.want_write():
+            self._paho.loop_write()
+        more = bool(self._encoded or self._unsent) or self._paho.want_write()
         if self.alive and more != self._awaits_writable:
             self._awaits_writable = more
             if more:
@@ -234,19 +242,17 @@ class Connection:
             else:
                 self._loop.remove_writer(self._descriptor)
 
-    def _queue(self, topic: str, payload: bytes, retain: bool) -> None:
-        try:
-            # The broker would end the connection for this, at every resync.
-            if len(payload) + len(topic.encode()) + _HEADER_BYTES > self.max_packet_bytes:
-                raise ValueError(f"the broker's limit for a packet is {self.max_packet_bytes} bytes")
-            self._paho.publish(topic, payload, retain=retain)
-        except ValueError as error:
-            log.error("A topic cannot be published", extra={"topic": topic, "cause": str(error)})
-
-    def _cork(self, on: bool) -> None:
-        if _CORK is not None and self._socket is not None:
-            with contextlib.suppress(OSError):
-                self._socket.setsockopt(socket.IPPROTO_TCP, _CORK, on)
+    def _encode(self, topic: str, payload: bytes, retain: bool) -> bytes:
+        """Leaves out a message for which the broker would end the connection, again at every resync."""
+        if not _TOPIC.fullmatch(topic):
+            cause = "it is not a valid topic name"
+        else:
+            packet = encoding.publish(encoding.encode_topic(topic), payload, self._version5, retain)
+            if len(packet) <= self.max_packet_bytes:
+                return packet
+            cause = f"the broker's limit for a packet is {self.max_packet_bytes} bytes"
+        log.error("A topic cannot be published", extra={"topic": topic, "cause": cause})
+        return b""
 
     def _connected(self, reason: ReasonCode, properties: object) -> None:
         self.max_packet_bytes = getattr(properties, "MaximumPacketSize", self.max_packet_bytes)
