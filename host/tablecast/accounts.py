@@ -6,10 +6,10 @@ import time
 from enum import Enum
 
 from tablecast import clock
+from tablecast.core.operators import logins
 from tablecast.core.operators.logins import (
     MIN_SECRET_BYTES,
     SESSION_ID,
-    is_alias,
     salted_hash,
     secret_matches,
 )
@@ -22,7 +22,7 @@ __all__ = ["MIN_SECRET_BYTES", "SESSION_ID", "Accounts", "Admission", "hash_secr
 class Admission(Enum):
     REGISTERED = "The session is registered."
     KNOWN = "The session was already registered."
-    BAD_ID = "An id is 1 to 64 of A-Z, a-z, 0-9, _ and -."
+    BAD_ID = logins.BAD_ID
     SHORT_SECRET = f"A secret has at least {MIN_SECRET_BYTES} bytes."
     TAKEN = "That id is registered with another secret."
     CLOSED = "Registration is closed. Ask the host's operator for a login link, or an id and a secret."
@@ -64,8 +64,6 @@ class Accounts:
             return verdict
         if not self._open:
             return Admission.CLOSED
-        if is_alias(session_id):  # it would inherit the erased player's seats
-            return Admission.TAKEN
         if not (is_loopback(address) or self._throttle.allows(address, time.monotonic())):
             return Admission.RATE_LIMITED
         try:

@@ -44,7 +44,9 @@ def status(remote: Remote) -> None:
         for host in hosts
     ]
     print_table(["Host", "State", "Version", "Players", "Rooms", "Playing", "Commands/s", "p99 ms"], rows)
-    print(f"\nStore: {overview['storeBytes'] / 1e6:.1f} MB, with {counted(overview['dormant'], 'dormant room')}")
+    print(
+        f"\nStore: {overview['storeBytes'] / 1e6:.1f} MB, with {counted(overview['dormant'], 'dormant room')}"
+    )
     print(f"Open reports: {overview['reports']}")
     if notice := next((host["notice"] for host in hosts if "notice" in host), None):
         print(f"Notice: {printable(notice)}")
@@ -62,7 +64,14 @@ def rooms(
 
     def row(room: Reply) -> list[str]:
         seated = ", ".join(f"{seat['name']} ({seat['playerID']})" for seat in room["players"])
-        return [room["code"], room["game"], room["status"], local_time(room["activeAt"]), room["name"], seated]
+        return [
+            room["code"],
+            room["game"],
+            room["status"],
+            local_time(room["activeAt"]),
+            room["name"],
+            seated,
+        ]
 
     found = _pages(remote, "ROOMS", "rooms", ("after", "code"), limit, search=search, status=status)
     _list(remote, found, ["Code", "Game", "Status", "Active", "Name", "Players"], row)
@@ -81,7 +90,13 @@ def players(
     def row(player: Reply) -> list[str]:
         seen = "now" if player["present"] else local_time(player["seenAt"])
         notes = [each for each in ("operator", "banned") if player.get(each)] + [player.get("reason", "")]
-        return [player["playerID"], player["name"], player["room"] or "", seen, ": ".join(filter(None, notes))]
+        return [
+            player["playerID"],
+            player["name"],
+            player["room"] or "",
+            seen,
+            ": ".join(filter(None, notes)),
+        ]
 
     found = _pages(remote, "PLAYERS", "players", ("after", "playerID"), limit, search=search, only=only)
     _list(remote, found, ["Id", "Name", "Room", "Last seen", "Notes"], row)
@@ -108,7 +123,9 @@ def kick(remote: Remote, room: Code, player: PlayerId, yes: Yes = False) -> None
 def rename(
     remote: Remote,
     name: Annotated[str, Argument(help="The new name.")],
-    room: Annotated[str | None, Option(metavar="CODE", help="The room to rename, or the guest's room.")] = None,
+    room: Annotated[
+        str | None, Option(metavar="CODE", help="The room to rename, or the guest's room.")
+    ] = None,
     player: Annotated[str | None, Option(metavar="ID", help="The player or guest to rename.")] = None,
 ) -> None:
     """Rename a room or a player."""
@@ -174,7 +191,9 @@ def reset(remote: Remote, player: PlayerId, yes: Yes = False) -> None:
 def reports(remote: Remote, limit: Limit = 50) -> None:
     """List the players' open reports, newest first."""
     found = _pages(remote, "REPORTS", "reports", ("before", "id"), limit)
-    _list(remote, found, ["Report", "When", "By", "About", "Detail"], lambda each: [each["id"], *_entry(each)])
+    _list(
+        remote, found, ["Report", "When", "By", "About", "Detail"], lambda each: [each["id"], *_entry(each)]
+    )
 
 
 @admin.command()
@@ -189,7 +208,12 @@ def dismiss(remote: Remote, report: Annotated[str, Argument(help="The report's i
 def log(remote: Remote, limit: Limit = 50) -> None:
     """List what operators have done, newest first."""
     found = _pages(remote, "AUDIT", "entries", ("before", "id"), limit)
-    _list(remote, found, ["Command", "When", "By", "About", "Detail"], lambda each: [each["command"], *_entry(each)])
+    _list(
+        remote,
+        found,
+        ["Command", "When", "By", "About", "Detail"],
+        lambda each: [each["command"], *_entry(each)],
+    )
 
 
 def _confirm(yes: bool, question: str) -> None:
@@ -213,7 +237,9 @@ def _pages(
             return found
 
 
-def _list(remote: Remote, found: list[Reply], columns: Sequence[str], row: Callable[[Reply], list[str]]) -> None:
+def _list(
+    remote: Remote, found: list[Reply], columns: Sequence[str], row: Callable[[Reply], list[str]]
+) -> None:
     if remote.as_json:
         for each in found:
             print(orjson.dumps(each).decode())

@@ -1,12 +1,16 @@
 """Opens the store for a command, whether or not a server is running on it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import secrets
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
-import orjson
-
+from tablecast import clock
 from tablecast.cli.printing import remark
+from tablecast.core.operators.audit import SHELL, audit_entry
+from tablecast.core.operators.model import AuditEntry
+from tablecast.core.operators.steps import Step
+from tablecast.core.shards import Shard
 from tablecast.errors import UserError
 from tablecast.settings import Settings
 from tablecast.store import DATABASE_FILE, store_at
@@ -39,12 +43,17 @@ def using(
         raise UserError(f"The store is unavailable: {error}.") from error
 
 
-async def order(store: Store, command: str, messages: list[dict[str, object]]) -> bool:
-    """Has the running host carry out operators' commands. False if none takes them."""
-    await store.club.add_orders([orjson.dumps({"command": command, "message": each}) for each in messages])
-    oldest, patience = await store.club.orders(1), _LOOKS
+async def order(store: Store, steps: Iterable[Step], entry: AuditEntry) -> bool:
+    """Has the running hosts take the steps, and waits for that. False if they stop making progress."""
+    await store.club.write([entry, *(step.order(0, entry.at, secrets.token_bytes(32)) for step in steps)])
+    oldest, patience = await store.club.orders(Shard(), 1), _LOOKS
     while oldest and patience:
         await asyncio.sleep(_PATIENCE_SECONDS / _LOOKS)
-        before, oldest = oldest, await store.club.orders(1)
+        before, oldest = oldest, await store.club.orders(Shard(), 1)
         patience = patience - 1 if oldest == before else _LOOKS
     return not oldest
+
+
+def shell_entry(command: str, player: str | None, **detail: object) -> AuditEntry:
+    """For the audit log."""
+    return audit_entry(clock.now(), secrets.token_bytes(32), SHELL, command, player, **detail)

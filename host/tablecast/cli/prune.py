@@ -2,23 +2,22 @@
 
 import asyncio
 import re
-import secrets
 import sys
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Annotated
 
-import orjson
 import typer
 
 from tablecast import clock
-from tablecast.cli.database import order, using
+from tablecast.cli.database import order, shell_entry, using
 from tablecast.cli.options import with_settings
 from tablecast.cli.printing import counted, local_time, print_table, remark
 from tablecast.core.model import HOUSE
-from tablecast.core.operators.audit import SHELL, audit_entry
-from tablecast.core.operators.model import Player
-from tablecast.core.operators.stored_rooms import StoredRoom, abandoned, read_room
+from tablecast.core.operators.model import AuditEntry, Player
+from tablecast.core.operators.queries import RoomPage
+from tablecast.core.operators.rooms import CloseRoom
+from tablecast.core.operators.stored_rooms import StoredRoom, abandoned
 from tablecast.errors import UserError
 from tablecast.link.external.address import BrokerAddress
 from tablecast.link.interface import BrokerUnavailable
@@ -35,7 +34,9 @@ _REASON = "Nobody had played in it for a long time."
 def prune(
     older_than: Annotated[str, typer.Option(metavar="AGE", help="Such as 90d, 12h, 6months or 1y.")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Remove them without asking.")] = False,
-    show_all: Annotated[bool, typer.Option("--all", help=f"Show all, and not only {_SHOWN} of each.")] = False,
+    show_all: Annotated[
+        bool, typer.Option("--all", help=f"Show all, and not only {_SHOWN} of each.")
+    ] = False,
     *,
     settings: Settings,
 ) -> None:
@@ -56,7 +57,7 @@ def prune(
     accounts = [[each.id, each.name, local_time(each.seen_at or each.created_at)] for each in players]
     heading = f"{counted(len(ids), 'account')} with no game, not seen since {since}:"
     _show(heading, ["Id", "Name", "Last seen"], accounts, len(ids))
-    games = [[each.code, each.game, each.name, local_time(each.active_at)] for each in rooms[:shown]]
+    games = [[each.code, each.game, each.name, local_time(each.last_active)] for each in rooms[:shown]]
     heading = f"{counted(len(rooms), 'game')} left running since before {since}:"
     _show(heading, ["Room", "Game", "Name", "Last move"], games, len(rooms))
     if not (yes or (sys.stdin.isatty() and typer.confirm("Remove them?"))):
@@ -64,7 +65,9 @@ def prune(
         return
 
     async def remove(store: Store) -> tuple[list[str], int]:
-        return await store.club.remove_unused(ids, before), await _close(store, rooms, before)
+        removed = await store.club.remove_unused(ids, before)
+        entry = shell_entry("PRUNE", None, accounts=len(removed), rooms=len(rooms))
+        return removed, await _close(store, rooms, before, entry)
 
     removed, closed = using(settings, remove, named=False)
     print(f"Removed {counted(len(removed), 'account')}, and abandoned {counted(closed, 'game')}.")
@@ -77,7 +80,9 @@ def _milliseconds(age: str) -> int:
     word = found[2].removesuffix("s") or "s" if found else "?"
     units = [seconds for unit, seconds in _UNITS.items() if unit.startswith(word)]
     if not found or len(units) != 1:
-        raise UserError(f'--older-than "{age}": give a number and a unit, such as 30min, 12h, 90d, 6months or 1y.')
+        raise UserError(
+            f'--older-than "{age}": give a number and a unit, such as 30min, 12h, 90d, 6months or 1y.'
+        )
     return min(clock.now(), round(float(found[1]) * units[0] * 1000))
 
 
@@ -90,35 +95,30 @@ def _show(heading: str, columns: Sequence[str], rows: Sequence[Sequence[str]], t
 
 async def _idle_rooms(store: Store, before: int) -> list[StoredRoom]:
     """Running games, and rooms that were set aside because their game is not loaded. Others expire."""
-    listings = map(orjson.loads, await store.club.running_games(None))
-    codes = {each["room"] for each in listings if each["startedAt"] < before} | {*await store.dormant_codes()}
-    rooms = [read_room(await store.room(code)) for code in sorted(codes - {HOUSE})]
-    return [room for room in rooms if room is not None and room.active_at < before]
+    rooms = await RoomPage("", None, "", sys.maxsize).read(store)
+    return [it for it in rooms if (it.running or it.dormant) and it.code != HOUSE and it.last_active < before]
 
 
-async def _close(store: Store, rooms: Sequence[StoredRoom], before: int) -> int:
-    """Only the active host may change a room, so this either becomes it for a moment, or asks it."""
-    if not rooms:
-        return 0
-    if await store.acquire_if_free():
-        still_idle = {room.code for room in await _idle_rooms(store, before)}
-        for room in rooms:
-            if room.code in still_idle:
-                await store.commit(await _closing(store, room))
-    else:
-        orders = [{"room": room.code, "reason": _REASON, "idleSince": before} for room in rooms]
-        if not await order(store, "CLOSE", orders):
+async def _close(store: Store, rooms: Sequence[StoredRoom], before: int, entry: AuditEntry) -> int:
+    """Only the active host may change a room, so this either asks it, or becomes it for a moment."""
+    codes = {room.code for room in rooms}
+    if not codes:
+        await store.club.write([entry])
+    elif not await store.acquire_if_free():
+        if not await order(store, (CloseRoom(code, _REASON, before) for code in codes), entry):
             remark("The host has not closed all of the rooms yet. It will once it serves.")
-    running = {orjson.loads(listing)["gameID"] for listing in await store.club.running_games(None)}
-    return sum(room.running not in running for room in rooms)
+    else:
+        await store.club.write([entry])
+        for room in await _idle_rooms(store, before):
+            if room.code in codes:
+                await store.commit(await _closing(store, room))
+    return len(codes - {room.code for room in await RoomPage("", None, "", sys.maxsize).read(store)})
 
 
 async def _closing(store: Store, room: StoredRoom) -> Batch:
-    now, detail = clock.now(), {"room": room.code, "reason": _REASON}
-    entry = audit_entry(now, secrets.token_bytes(32), SHELL, "CLOSE", None, detail)
     game = await store.game(room.running) if room.running else None
-    games = [abandoned(game.header, now)] if game else []
-    return Batch(rooms={room.code: None}, games={each.game_id: each for each in games}, club=[entry])
+    games = [abandoned(game.header, clock.now())] if game else []
+    return Batch(rooms={room.code: None}, games={each.game_id: each for each in games})
 
 
 def _delete_logins(broker: BrokerAddress, ids: Sequence[str]) -> None:

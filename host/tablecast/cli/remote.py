@@ -49,7 +49,10 @@ class Remote:
             return ""
         origin = f"{url.scheme}://{url.netloc}"
         if url.hostname == "localhost" or is_loopback(url.hostname or ""):
-            with contextlib.suppress(OSError, ValueError), _DIRECT.open(f"{origin}/api/config", timeout=10) as config:
+            with (
+                contextlib.suppress(OSError, ValueError),
+                _DIRECT.open(f"{origin}/api/config", timeout=10) as config,
+            ):
                 return str(orjson.loads(config.read())["address"] or origin)
         return origin
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tablecast.accounts import Admission
 from tablecast.core.commands.messages import Hello
-from tablecast.core.operators.logins import SESSION_ID, is_alias
+from tablecast.core.operators.logins import SESSION_ID
 from tablecast.errors import UserError
 from tablecast.kit.messages import Refusal
 from tablecast.textfile import read_text
@@ -24,7 +24,9 @@ _HEADINGS = {  # without case, spaces or signs. Of two columns for one part, the
     "first": ("firstname", "givenname", "forename", "first"),
     "last": ("lastname", "familyname", "surname", "last"),
 }
-_ADVICE = 'Put a heading above each column: "name" (or "first name" and "last name"), and "id" if you have ids.'
+_ADVICE = (
+    'Put a heading above each column: "name" (or "first name" and "last name"), and "id" if you have ids.'
+)
 
 Row = tuple[int, list[str]]  # its line's number, and its cells
 Columns = dict[str, int]  # the place of each part of _HEADINGS that the list has
@@ -92,7 +94,9 @@ def _table(text: str, path: Path) -> tuple[Columns, list[Row]]:
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     for row in reader:
-        cells = [" ".join(unicodedata.normalize("NFC", cell).strip("\ufeff\u200b\x1a").split()) for cell in row]
+        cells = [
+            " ".join(unicodedata.normalize("NFC", cell).strip("\ufeff\u200b\x1a").split()) for cell in row
+        ]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not cells[0].startswith("# "):
@@ -123,7 +127,7 @@ def _guess_columns(rows: Sequence[Row], path: Path) -> Columns:
 def _member(line: int, cells: Sequence[str], columns: Columns, path: Path) -> Member:
     parts = {part: cells[place] for part, place in columns.items() if place < len(cells) and cells[place]}
     player = parts.get("id", "")
-    if player and (not SESSION_ID.fullmatch(player) or is_alias(player)):
+    if player and not SESSION_ID.fullmatch(player):
         raise UserError(f'{path}, line {line}: "{player[:80]}" cannot be an id. {Admission.BAD_ID.value}')
     # Beside only one of "first name" and "surname", the column "name" holds the other half.
     halves = ("first" in columns) + ("last" in columns)

@@ -14,13 +14,14 @@ import typer
 
 from tablecast import clock
 from tablecast.accounts import Admission, hash_secret
-from tablecast.cli.database import order, using
+from tablecast.cli.database import order, shell_entry, using
 from tablecast.cli.options import with_settings
 from tablecast.cli.printing import counted, local_time, print_table, remark
 from tablecast.cli.roster import Member, checked_name, read_roster
-from tablecast.core.operators.audit import SHELL, audit_entry
-from tablecast.core.operators.logins import MIN_SECRET_BYTES, SESSION_ID, is_alias, login_path
-from tablecast.core.records.games import text_cell
+from tablecast.core.operators.logins import MIN_SECRET_BYTES, SESSION_ID, login_path
+from tablecast.core.operators.members import CutOff
+from tablecast.core.operators.model import NewRole
+from tablecast.core.records.spreadsheet import text_cell
 from tablecast.errors import UserError
 from tablecast.kit.messages import Refusal
 from tablecast.link.external.address import BrokerAddress
@@ -53,7 +54,7 @@ def add(
 ) -> None:
     """Register an id and print its secret, or a list of members and print their login links."""
     pages = _pages(url, settings)
-    if SESSION_ID.fullmatch(who) and not is_alias(who):
+    if SESSION_ID.fullmatch(who):
         if output is not None:
             raise UserError(f"--output is for a list. If {who} is one, write it as ./{who}.")
         _add_one(Member(who, _name(name) if name else who), _secret(secret), pages, settings)
@@ -84,10 +85,13 @@ def reset(
         if not await store.reset_account(session_id, hash_secret(secret.encode())):
             raise _unknown(session_id, store)
         print(secret, flush=True)
+        entry = shell_entry("RESET", session_id)
         # An external broker closes the connections by itself when their password changes.
         if cut and broker is None and not await store.acquire_if_free():
-            done = await order(store, "CUT", [{"playerID": session_id}])
+            done = await order(store, [CutOff(session_id)], entry)
             remark("Its connections are closed." if done else "The host has not closed its connections yet.")
+        else:
+            await store.club.write([entry])
 
     using(settings, change)
     remark(f"Login link: {pages}{login_path(session_id, secret)}")
@@ -159,13 +163,16 @@ def _add_many(members: Sequence[Member], output: Path | None, pages: str, settin
         try:
             await store.club.enrol(accounts, clock.now())
         except IdTaken:
-            raise UserError("One of the ids was registered just now. Nobody was added: run this again.") from None
+            raise UserError(
+                "One of the ids was registered just now. Nobody was added: run this again."
+            ) from None
         return new, known
 
     with _sheet(output) as file:
         new, known = using(settings, enrol, create=True)
         rows = (
-            [text_cell(each.id), text_cell(each.name), pages + login_path(each.id, made[each.id])] for each in new
+            [text_cell(each.id), text_cell(each.name), pages + login_path(each.id, made[each.id])]
+            for each in new
         )
         csv.writer(file, lineterminator="\n").writerows([["id", "name", "link"], *rows])
     for member in members:
@@ -215,15 +222,16 @@ def _set_operator(session_id: str, operator: bool, settings: Settings) -> None:
         if operator and player.ban is not None:
             raise UserError(f"{session_id} is banned. `tablecast admin unban` lifts that.")
         if player.operator != operator:
-            command = "GRANT" if operator else "REVOKE"
-            entry = audit_entry(clock.now(), secrets.token_bytes(32), SHELL, command, session_id, {})
-            await store.club.set_operator(session_id, operator, entry)
+            entry = shell_entry("GRANT" if operator else "REVOKE", session_id)
+            await store.club.write([NewRole(session_id, operator), entry])
 
     using(settings, change)
 
 
 def _unknown(session_id: str, store: Store) -> UserError:
-    return UserError(f"{session_id} is not registered in {store.location}. `tablecast sessions list` shows the ids.")
+    return UserError(
+        f"{session_id} is not registered in {store.location}. `tablecast sessions list` shows the ids."
+    )
 
 
 def _tell(broker: BrokerAddress | None, logins: Mapping[str, str]) -> None:
@@ -236,7 +244,9 @@ def _tell(broker: BrokerAddress | None, logins: Mapping[str, str]) -> None:
         taken = []
         with closing(Logins(broker)) as connection:
             if not await connection.connect():
-                raise UserError(f"{broker.location} offers no dynamic security: set this login there yourself.")
+                raise UserError(
+                    f"{broker.location} offers no dynamic security: set this login there yourself."
+                )
             for session_id, secret in logins.items():
                 try:
                     await connection.register(session_id, secret)
@@ -246,7 +256,9 @@ def _tell(broker: BrokerAddress | None, logins: Mapping[str, str]) -> None:
 
     try:
         if taken := asyncio.run(register()):
-            raise UserError(f"{broker.location} has another user called {', '.join(taken)}. Choose another id.")
+            raise UserError(
+                f"{broker.location} has another user called {', '.join(taken)}. Choose another id."
+            )
     except BrokerUnavailable as error:
         raise UserError(
             f"The secret is stored, but {broker.location} was not told: {error}. "

@@ -9,7 +9,6 @@ import typer
 from tablecast.cli.database import using
 from tablecast.cli.options import with_settings
 from tablecast.cli.printing import local_time, print_table, remark
-from tablecast.cli.sessions import sessions as sessions
 from tablecast.errors import UserError
 from tablecast.settings import Settings
 from tablecast.store import DATABASE_FILE
@@ -32,7 +31,9 @@ def history(
 
     async def page(store: Store) -> list[bytes]:
         if player is not None and await store.secret_hash(player) is None:
-            raise UserError(f'No session has the id "{player}" in {store.location}. `tablecast sessions list` shows them.')
+            raise UserError(
+                f'No session has the id "{player}" in {store.location}. `tablecast sessions list` shows them.'
+            )
         if before is not None and await store.game(before) is None:
             raise UserError(f'--before: no game has the id "{before}".')
         return await store.history(player, before, limit)

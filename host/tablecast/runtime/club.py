@@ -1,36 +1,51 @@
 """What the active host does for operators between commands.
 
-The store is how other processes reach it: the notice may come from another host, and orders come from the
-command line. Nothing here is urgent, so whatever the store refuses is tried again in the next round.
+Other processes reach it through the store: the notice may come from another host, and orders from another
+host or the command line. Whatever the store refuses here is tried again in the next round.
 """
 
 import asyncio
 import contextlib
 import itertools
-from collections.abc import Awaitable, Callable, Sequence
+import logging
+from collections.abc import Callable
+from typing import Any
 
-from tablecast.core.operators.model import Notice
-from tablecast.core.world import World
-from tablecast.store.interface import ClubStore, Unavailable
+from tablecast.core.commands.loads import Load, StoredSession, is_missing
+from tablecast.core.effects import Notice
+from tablecast.core.operators.audit import write
+from tablecast.core.operators.model import Order, OrderDone
+from tablecast.core.operators.steps import Step
+from tablecast.core.operators.table import read_step
+from tablecast.core.rooms.reconcile import reconcile
+from tablecast.kit.messages import Refusal
+from tablecast.runtime.engine import Engine
+from tablecast.runtime.group_commit import GroupCommit, Outcome
+from tablecast.runtime.loader import Loader
+from tablecast.store.interface import Batch, ClubStore, Unavailable
 
 _ROUND_SECONDS = 1.0
 _ROUNDS_TO_A_CENSUS = 60
-_ORDERS_A_ROUND = 200
+_ORDERS_A_READ = 100
+
+log = logging.getLogger(__name__)
 
 
 class Club:
     def __init__(
         self,
         store: ClubStore,
-        world: World,
-        now: Callable[[], int],
-        carry_out: Callable[[Sequence[bytes]], Awaitable[bool]],
+        engine: Engine,
+        commits: GroupCommit,
+        loader: Loader,
         show_notice: Callable[[Notice], None],
         show_size: Callable[[int], None],
+        release: Callable[[str], None],
     ) -> None:
-        """`carry_out` handles commands from the shell, and says whether all that they changed is stored."""
-        self._store, self._world, self._now = store, world, now
-        self._carry_out, self._show_notice, self._show_size = carry_out, show_notice, show_size
+        """`release` gets each session that an order has loaded, to drop it from memory if it is absent."""
+        self._store, self._engine, self._commits, self._loader = store, engine, commits, loader
+        self._show_notice, self._show_size, self._release = show_notice, show_size, release
+        self._world = engine.world
         self._seen: set[str] = set()
 
     def seen(self, session_id: str) -> None:
@@ -51,11 +66,44 @@ class Club:
     async def _mark_seen(self) -> None:
         seen, self._seen = self._seen, set()
         if seen:
-            await self._store.mark_seen(seen, self._now())
+            await self._store.mark_seen(seen, self._engine.clock.wall())
 
     async def _follow_orders(self) -> None:
-        """An order is deleted only after its commit. Carrying one out twice does no harm."""
-        while orders := await self._store.orders(_ORDERS_A_ROUND):
-            if not await self._carry_out([order.command for order in orders]):
-                return
-            await self._store.delete_orders(orders)
+        """One commit for each, so that many orders never make a long one."""
+        rollbacks = self._commits.rollbacks
+        while orders := await self._store.orders(self._world.shard, _ORDERS_A_READ):
+            for order in orders:
+                await self._follow(order)
+                await self._commits.flushed()
+                if self._commits.rollbacks != rollbacks:
+                    return
+
+    async def _follow(self, order: Order) -> None:
+        loaded: dict[Load, Any] = {}
+        try:
+            step = read_step(order.step)
+            while (load := self._next_load(step, loaded)) is not None:
+                loaded[load] = await self._loader.fetch(load)
+            change = self._engine.begin(loaded)
+            with self._engine.watchdog:
+                step.take(change)
+                reconcile(change)
+            write(change, OrderDone(order.id))
+            self._commits.submit(self._engine.apply(change))
+        except Unavailable:
+            raise
+        except Exception as error:  # it must not hold up the orders behind it
+            if isinstance(error, Refusal) and error.code == "unavailable":
+                raise Unavailable from error
+            fault = not isinstance(error, Refusal)
+            log.warning("An order cannot be carried out", extra={"cause": str(error)}, exc_info=fault)
+            self._commits.submit(Outcome(Batch(club=[OrderDone(order.id)])))
+        finally:
+            for load in loaded:
+                if isinstance(load, StoredSession):
+                    self._release(load.id)
+
+    def _next_load(self, step: Step, loaded: dict[Load, Any]) -> Load | None:
+        return next(
+            (it for it in step.loads(self._world, loaded) if is_missing(self._world, it, loaded)), None
+        )

@@ -5,15 +5,16 @@ Accounts and roles are written apart from batches, by any process.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
-from tablecast.core.change import Change
+from tablecast.core.effects import Notice
 from tablecast.core.model import Receipt, Session
-from tablecast.core.operators.model import AuditEntry, ClubWrite, Notice, Player
+from tablecast.core.operators.model import AuditEntry, ClubWrite, Order, Player
 from tablecast.core.records.games import GameEntry, LogEntry
 from tablecast.core.records.ratings import Leader, Result
+from tablecast.core.shards import Shard
 from tablecast.core.snapshot import Snapshot
 
 
@@ -46,17 +47,6 @@ class Batch:
     results: list[Result] = field(default_factory=list)  # to `rate`, in order, inside the transaction
     club: list[ClubWrite] = field(default_factory=list)  # in order, after all the others
 
-    def add(self, change: Change, snapshots: Mapping[str, Snapshot | None]) -> None:
-        self.rooms.update(snapshots)
-        if change.session is not None:
-            self.sessions[change.session.id] = change.session
-        if change.receipt is not None:
-            self.receipts.append(change.receipt)
-        for game in change.games:
-            self.games[game.game_id] = game
-        self.log += change.log
-        self.results += change.results
-
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
@@ -72,11 +62,6 @@ class Login(NamedTuple):
 
     secret_hash: str | None  # None: the id has no account
     banned: bool
-
-
-class Order(NamedTuple):
-    key: Any
-    command: bytes  # its payload
 
 
 class StoredGame(NamedTuple):
@@ -100,6 +85,7 @@ class HostStore(RecordStore):
     """For the active host. In any other process, rooms and receipts may be out of date."""
 
     location: str  # for the operator, without credentials
+    club: "ClubStore"  # once it is open
 
     @abstractmethod
     def check(self) -> None:
@@ -117,9 +103,9 @@ class HostStore(RecordStore):
         """Raises Unavailable unless a commit would be likely to succeed."""
         await self.commit(Batch())
 
+    @abstractmethod
     async def drop_receipts(self, before: int) -> None:
         """Deletes the receipts that are older, a few at a time, while commits go on."""
-        raise NotImplementedError
 
     @abstractmethod
     async def live_rooms(self) -> list[Snapshot]: ...
@@ -130,9 +116,9 @@ class HostStore(RecordStore):
     @abstractmethod
     async def room(self, code: str) -> Snapshot | None: ...
 
+    @abstractmethod
     async def spectators(self, code: str | None) -> list[tuple[str, bytes]]:
         """Those of one room, or of all rooms that are not dormant, each with its room's code."""
-        raise NotImplementedError
 
     @abstractmethod
     async def session(self, session_id: str) -> tuple[Session, tuple[Receipt, ...]]:
@@ -146,8 +132,8 @@ class HostStore(RecordStore):
 class AccountStore(ABC):
     """For checking logins, and for `tablecast sessions`."""
 
-    async def login(self, session_id: str) -> Login:
-        raise NotImplementedError
+    @abstractmethod
+    async def login(self, session_id: str) -> Login: ...
 
     async def secret_hash(self, session_id: str) -> str | None:
         return (await self.login(session_id)).secret_hash
@@ -179,8 +165,12 @@ class ClubStore(ABC):
         """The ids above `after`, in order, of the players whose id or name has the text in any case."""
 
     @abstractmethod
-    async def running_games(self, player_id: str | None) -> list[bytes]:
-        """The listings of a player's games, or of all, that have not ended."""
+    async def rooms(self, after: str, limit: int) -> list[Snapshot]:
+        """The rooms of all shards whose codes are above `after`, in order."""
+
+    @abstractmethod
+    async def games_of(self, player_id: str) -> list[bytes]:
+        """The listings of all games that the player was ever in."""
 
     @abstractmethod
     async def audit(self, *, reports: bool, before: str | None, limit: int) -> list[AuditEntry]:
@@ -201,8 +191,8 @@ class ClubStore(ABC):
         """Adds accounts by id, name and secret's hash: all of them, or none if it raises IdTaken."""
 
     @abstractmethod
-    async def set_operator(self, session_id: str, operator: bool, entry: AuditEntry) -> None:
-        """Changes an account's role, and adds the entry to the audit log."""
+    async def write(self, writes: Sequence[ClubWrite]) -> None:
+        """One transaction, from a process that need not be an active host."""
 
     @abstractmethod
     async def mark_seen(self, ids: Collection[str], at: int) -> None: ...
@@ -216,21 +206,13 @@ class ClubStore(ABC):
         """Deletes those that are still unused, with their sessions. Returns their ids."""
 
     @abstractmethod
-    async def add_orders(self, orders: Sequence[bytes]) -> None:
-        """Leaves commands for an active host. That is how the command line reaches a running one."""
-
-    @abstractmethod
-    async def orders(self, limit: int) -> list[Order]:
-        """The oldest."""
-
-    @abstractmethod
-    async def delete_orders(self, orders: Sequence[Order]) -> None: ...
+    async def orders(self, shard: Shard, limit: int) -> list[Order]:
+        """The oldest for that shard. Their numbers count modulo the total, which may have changed."""
 
 
 class Store(HostStore, AccountStore):
     """The whole database, for the process that opens it."""
 
-    club: ClubStore  # once it is open
     took_over = False  # whether the last `acquire` took the store from a host that had not released it
 
     @abstractmethod
@@ -256,9 +238,9 @@ class Store(HostStore, AccountStore):
     async def acquire(self) -> None:
         """Returns once this process is the only active host. It waits while another is."""
 
+    @abstractmethod
     async def acquire_if_free(self) -> bool:
         """As `acquire`, but returns False at once if a host is active."""
-        raise NotImplementedError
 
     async def release(self) -> None:
         """Lets a standby take over, if there can be one. Then `check` raises LeaseLost until `acquire`."""

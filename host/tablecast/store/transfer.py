@@ -8,7 +8,7 @@ from tablecast.core.records.games import GameEntry
 from tablecast.errors import UserError
 
 # Their rows: AccountRow, Session, Receipt, Snapshot, (room, playerID, bytes), GameRow, LogEntry, Rating,
-# AuditEntry and Notice. Orders from the command line are for the host that was running, and are not copied.
+# AuditEntry, Notice and Order.
 KINDS = (
     *("accounts", "sessions", "receipts", "rooms", "spectators", "games", "moves", "ratings"),
     *("audit", "notices"),

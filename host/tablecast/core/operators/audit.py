@@ -1,16 +1,28 @@
-"""The audit log: who did what, and when. An entry is in the same transaction as its command's effect."""
-
-from collections.abc import Mapping
+"""The audit log: who did what, and when. An entry is in the same transaction as its command."""
 
 import orjson
 
-from tablecast.core.operators.model import AuditEntry
+from tablecast.core.change import Change
+from tablecast.core.operators.model import AuditEntry, ClubWrite
 
-SHELL = "shell.0"  # the sender of what is done on the host's command line; no client's id has a dot
+SHELL = "shell.0"  # the author of what is done on the host's command line; no client's id has a dot
+
+
+def new_key(now: int, entropy: bytes) -> str:
+    """Keys sort by time."""
+    return f"{now:011x}{entropy[:5].hex()}"
 
 
 def audit_entry(
-    now: int, entropy: bytes, by: str, command: str, player: str | None, detail: Mapping[str, object]
+    now: int, entropy: bytes, by: str, command: str, player: str | None, /, **detail: object
 ) -> AuditEntry:
     facts = orjson.dumps({key: value for key, value in detail.items() if value})
-    return AuditEntry(f"{now:011x}{entropy[:5].hex()}", command == "REPORT", by, player, now, command, facts)
+    return AuditEntry(new_key(now, entropy), command == "REPORT", by, player, now, command, facts)
+
+
+def audit(change: Change, by: str, command: str, player: str | None = None, /, **detail: object) -> None:
+    write(change, audit_entry(change.wall, change.entropy(), by, command, player, **detail))
+
+
+def write(change: Change, *writes: ClubWrite) -> None:
+    change.writes.setdefault("club", []).extend(writes)

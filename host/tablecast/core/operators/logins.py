@@ -6,9 +6,8 @@ import re
 from urllib.parse import urlencode
 
 SESSION_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+BAD_ID = "An id is 1 to 64 of A-Z, a-z, 0-9, _ and -."
 MIN_SECRET_BYTES = 16
-
-_ALIAS = re.compile(r"erased-[0-9a-f]{12}")
 
 
 def salted_hash(secret: bytes, salt: bytes) -> str:
@@ -18,15 +17,6 @@ def salted_hash(secret: bytes, salt: bytes) -> str:
 
 def secret_matches(secret: bytes, stored: str) -> bool:
     return hmac.compare_digest(salted_hash(secret, bytes.fromhex(stored.split("$")[1])), stored)
-
-
-def new_alias(entropy: bytes) -> str:
-    """The playerID of an erased player. Nobody can register it."""
-    return f"erased-{entropy[:6].hex()}"
-
-
-def is_alias(player_id: str) -> bool:
-    return _ALIAS.fullmatch(player_id) is not None
 
 
 def login_path(player_id: str, secret: str) -> str:

@@ -1,13 +1,14 @@
 """The messages of the operators' commands, and of ERASE, REPORT and ROLE, which anyone may send."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field
 
 from tablecast.core.commands import messages
 from tablecast.core.commands.messages import Name, RoomCode
 from tablecast.core.model import Status
-from tablecast.kit.messages import Blank, Lower, Move, Text, Word
+from tablecast.kit.messages import Blank, Lower, Move, Refusal, Text, Word
 
 MAX_SENTENCE = 300
 MAX_REPORTED_LINES = 20
@@ -39,7 +40,7 @@ class Overview(Move):
 
 class Rooms(Paged):
     search: Sentence = ""
-    status: Annotated[Lower[Status] | None, Blank] = None
+    status: Annotated[Lower[Status | Literal["dormant"]] | None, Blank] = None
     after: RoomCode = ""
 
 
@@ -60,7 +61,6 @@ class Reports(Paged):
 class Close(Move):
     room: RoomCode
     reason: Sentence = ""
-    idle_since: int | None = None
 
 
 class Ban(AboutPlayer):
@@ -74,6 +74,14 @@ class Unban(AboutPlayer):
 class Erase(Move):
     player_id: Word | None = Field(None, alias="playerID")
 
+    @classmethod
+    def read(cls, data: Mapping[str, Any], what: str) -> Self:
+        """An empty or null id is a script's mistake, which must not erase its operator."""
+        message = super().read(data, what)
+        if "playerID" in data and not message.player_id:
+            raise Refusal("bad_message", f'{what}: "playerID" is empty. To erase yourself, leave it out.')
+        return message
+
 
 class Announce(Move):
     text: Sentence = ""
@@ -85,10 +93,6 @@ class Invite(Move):
 
 
 class Reset(AboutPlayer):
-    pass
-
-
-class Cut(AboutPlayer):
     pass
 
 
@@ -107,4 +111,3 @@ class Kick(messages.Kick):
 
 class Rename(messages.Rename):
     room: RoomCode | None = None
-    player_id: Word | None = Field(None, alias="playerID")

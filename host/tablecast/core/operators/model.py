@@ -1,9 +1,10 @@
 """What the operators' commands read from the store, and what they write to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from tablecast.core.records.games import GameEntry, LogEntry
+from tablecast.core.effects import Notice
+from tablecast.core.records.games import LogEntry
 
 
 class Player(NamedTuple):
@@ -42,24 +43,47 @@ class NewSecret(NamedTuple):
     player: str
     secret_hash: str
     at: int
+    name: str | None = None  # for a new account
 
 
-class Notice(NamedTuple):
-    text: str = ""  # empty: there is none
-    at: int = 0
-
-
-class Rewritten(NamedTuple):
-    entry: GameEntry
-    log: Sequence[LogEntry]  # only the entries that changed
+class NewRole(NamedTuple):
+    player: str
+    operator: bool
 
 
 class Erasure(NamedTuple):
-    """Removes all that is stored under a player's id, after the other writes of its transaction."""
+    """Removes a player's account, session and reports."""
 
     player: str
-    alias: str  # the id that takes its place in games and in the audit log
-    rewrite: Callable[[GameEntry, Sequence[LogEntry]], Rewritten]  # for each game that the player was ever in
+    alias: str  # the id that takes the player's place in the audit log
 
 
-ClubWrite = AuditEntry | Dismissal | NewSecret | Notice | Erasure
+class Unrating(NamedTuple):
+    """Removes a player's ratings."""
+
+    player: str
+
+
+class Redaction(NamedTuple):
+    """Takes a game out of a player's history, and replaces some entries of its log."""
+
+    player: str
+    game_id: str
+    log: Sequence[LogEntry]
+
+
+class Order(NamedTuple):
+    """A step that waits in the store for the host of a shard: see `steps.py`."""
+
+    id: str  # sorts by time
+    shard: int
+    step: bytes  # JSON
+
+
+class OrderDone(NamedTuple):
+    id: str
+
+
+ClubWrite = (
+    AuditEntry | Dismissal | NewSecret | NewRole | Notice | Erasure | Unrating | Redaction | Order | OrderDone
+)

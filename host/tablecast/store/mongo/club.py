@@ -9,8 +9,11 @@ from pymongo import UpdateOne
 from pymongo.asynchronous.client_session import AsyncClientSession
 from pymongo.errors import BulkWriteError
 
-from tablecast.core.operators.model import AuditEntry, Notice, Player
-from tablecast.store.interface import ClubStore, IdTaken, Order
+from tablecast.core.effects import Notice
+from tablecast.core.operators.model import AuditEntry, ClubWrite, Order, Player
+from tablecast.core.shards import Shard
+from tablecast.core.snapshot import Snapshot
+from tablecast.store.interface import ClubStore, IdTaken
 from tablecast.store.mongo import documents
 from tablecast.store.mongo.database import Database, Document, available, find, in_transaction
 from tablecast.store.mongo.writes import PERSONAL, Writes
@@ -56,10 +59,12 @@ class MongoClub(ClubStore):
             found += await find(self._db.accounts, by_id, "_id", first=limit)
         return sorted({each["_id"] for each in found})[:limit]
 
-    async def running_games(self, player_id: str | None) -> list[bytes]:
-        query = {"status": "playing"} | ({} if player_id is None else {"players": player_id})
-        games = await find(self._db.games, query, "listing")
-        return [documents.json(each["listing"]) for each in sorted(games, key=lambda each: each["_id"])]
+    async def rooms(self, after: str, limit: int) -> list[Snapshot]:
+        return [*map(documents.snapshot, await find(self._db.rooms, {"_id": {"$gt": after}}, first=limit))]
+
+    async def games_of(self, player_id: str) -> list[bytes]:
+        games = await find(self._db.games, {"players": player_id}, "listing")
+        return [documents.json(each["listing"]) for each in games]
 
     async def audit(self, *, reports: bool, before: str | None, limit: int) -> list[AuditEntry]:
         query: Document = {"report": reports} | ({"_id": {"$lt": before}} if before else {})
@@ -71,7 +76,7 @@ class MongoClub(ClubStore):
 
     async def notice(self) -> Notice:
         found = await find(self._db.notices, {"_id": "notice"})
-        return documents.notice(found[0]) if found else Notice()
+        return documents.notice(found[0]) if found else Notice("", 0)
 
     async def size(self) -> int:
         with available():
@@ -98,12 +103,9 @@ class MongoClub(ClubStore):
         if accounts:
             await in_transaction(self._db, write)
 
-    async def set_operator(self, session_id: str, operator: bool, entry: AuditEntry) -> None:
-        role = UpdateOne(
-            {"_id": session_id}, {"$set": {"operator": operator}}, namespace=f"{self._db.name}.accounts"
-        )
-        writes = [role, *Writes(self._db.name).of_club(entry)]
-        await in_transaction(self._db, lambda session: self._db.client.bulk_write(writes, session))
+    async def write(self, writes: Sequence[ClubWrite]) -> None:
+        operations = [each for write in writes for each in Writes(self._db.name).of_club(write)]
+        await in_transaction(self._db, lambda session: self._db.client.bulk_write(operations, session))
 
     async def mark_seen(self, ids: Collection[str], at: int) -> None:
         with available():
@@ -127,18 +129,9 @@ class MongoClub(ClubStore):
             )
         return removed
 
-    async def add_orders(self, orders: Sequence[bytes]) -> None:
-        if orders:
-            with available():
-                await self._db.orders.insert_many({"command": documents.text(each)} for each in orders)
-
-    async def orders(self, limit: int) -> list[Order]:
-        found = await find(self._db.orders, {}, first=limit)
-        return [Order(each["_id"], documents.json(each["command"])) for each in found]
-
-    async def delete_orders(self, orders: Sequence[Order]) -> None:
-        with available():
-            await self._db.orders.delete_many({"_id": {"$in": [order.key for order in orders]}})
+    async def orders(self, shard: Shard, limit: int) -> list[Order]:
+        query = {"shard": {"$mod": [shard.total, shard.number]}}
+        return [*map(documents.order, await find(self._db.orders, query, first=limit))]
 
     async def _unused(self, among: Document, before: int, session: AsyncClientSession | None) -> list[str]:
         old = {"operator": {"$ne": True}, "$expr": {"$lt": [{"$ifNull": ["$seenAt", "$createdAt"]}, before]}}

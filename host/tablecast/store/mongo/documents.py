@@ -3,8 +3,9 @@
 JSON is kept as text. As BSON, a game's huge integer or odd key would fail a whole batch.
 """
 
+from tablecast.core.effects import Notice
 from tablecast.core.model import Receipt, Session
-from tablecast.core.operators.model import AuditEntry, Notice, Player
+from tablecast.core.operators.model import AuditEntry, Order, Player
 from tablecast.core.records.games import GameEntry, LogEntry
 from tablecast.core.records.ratings import Rating
 from tablecast.core.snapshot import Snapshot
@@ -46,6 +47,10 @@ def notice(document: Document) -> Notice:
     return Notice(document["text"], int(document["at"]))
 
 
+def order(document: Document) -> Order:
+    return Order(document["_id"], int(document["shard"]), json(document["step"]))
+
+
 def player(of_session: Document, of_account: Document) -> Player:
     created_at, seen_at = (of_account.get(key) for key in ("createdAt", "seenAt"))
     stored = session(of_session)
@@ -53,7 +58,7 @@ def player(of_session: Document, of_account: Document) -> Player:
         stored.id,
         stored.name,
         stored.room,
-        of_session.get("ban"),
+        stored.ban,
         of_account.get("operator", False),
         created_at and int(created_at),
         seen_at and int(seen_at),
@@ -70,9 +75,7 @@ def spectator(document: Document) -> tuple[str, str, bytes]:
 
 def session(document: Document) -> Session:
     name: str = document.get("name") or document["_id"]
-    return Session._make(
-        (document["_id"], name, document.get("room"), document.get("ban"))[: len(Session._fields)]
-    )
+    return Session(document["_id"], name, document.get("room"), document.get("ban"))
 
 
 def receipts(document: Document) -> tuple[Receipt, ...]:

@@ -5,15 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from pymongo import DeleteMany, DeleteOne, InsertOne, ReplaceOne, UpdateMany, UpdateOne
 
-from tablecast.core.operators.model import (
-    AuditEntry,
-    ClubWrite,
-    Dismissal,
-    Erasure,
-    NewSecret,
-    Notice,
-    Rewritten,
-)
+from tablecast.core.effects import Notice
+from tablecast.core.operators import model as club
 from tablecast.core.policy import RECEIPTS
 from tablecast.core.records.games import GameEntry
 from tablecast.core.records.ratings import Rating
@@ -59,40 +52,41 @@ class Writes:
             fields["player"] = fields.pop("player_id")
             yield self._set("ratings", documents.rating_key(rating.game, rating.player_id), fields)
 
-    def of_club(self, write: ClubWrite) -> Iterator[Write]:
-        """An erasure's games are apart, in `of_rewritten`."""
+    def of_club(self, write: club.ClubWrite) -> Iterator[Write]:
         match write:
-            case AuditEntry():
+            case club.AuditEntry():
                 yield self._set("audit", write.id, documents.audit_fields(write))
-            case Dismissal():
+            case club.Dismissal():
                 yield self._delete("audit", {"_id": write.id, "report": True})
-            case NewSecret(player, secret_hash, at):
+            case club.NewSecret(player, secret_hash, at, name):
                 change = {"$set": {"secretHash": secret_hash}, "$setOnInsert": {"createdAt": at}}
                 yield self._upsert("accounts", player, change)
+                if name is not None:
+                    yield self._upsert("sessions", player, {"$setOnInsert": {"name": name}})
+            case club.NewRole(player, operator):
+                yield self._update("accounts", {"_id": player}, {"$set": {"operator": operator}})
             case Notice():
                 yield self._set("notices", "notice", write._asdict())
-            case Erasure():
-                yield from self._erasure(write.player, write.alias)
-
-    def of_rewritten(self, player: str, rewritten: Rewritten) -> Iterator[Write]:
-        entry, log = rewritten
-        change = {
-            "$set": {"listing": text(entry.listing), "header": text(entry.header)},
-            "$pull": {"players": player, "former": player},
-        }
-        yield self._upsert("games", entry.game_id, change)
-        for move in log:
-            yield self._set("moves", documents.move_key(move), {"entry": text(move.entry)})
+            case club.Erasure(player, alias):
+                yield from self._erasure(player, alias)
+            case club.Unrating(player):
+                yield self._delete("ratings", {"player": player})
+            case club.Redaction(player, game_id, log):
+                yield self._update(
+                    "games", {"_id": game_id}, {"$pull": {"players": player, "former": player}}
+                )
+                for move in log:
+                    yield self._set("moves", documents.move_key(move), {"entry": text(move.entry)})
+            case club.Order():
+                yield self._set("orders", write.id, {"shard": write.shard, "step": text(write.step)})
+            case club.OrderDone():
+                yield self._delete("orders", {"_id": write.id})
 
     def _sessions(self, batch: Batch) -> Iterator[Write]:
         """A session's receipts are in its document, so that loading it is one read."""
         changes: dict[str, Document] = defaultdict(dict)
         for session in batch.sessions.values():
-            changes[session.id] |= {
-                "name": session.name,
-                "room": session.room,
-                "ban": getattr(session, "ban", None),
-            }
+            changes[session.id] |= {"name": session.name, "room": session.room, "ban": session.ban}
         for receipt in batch.receipts:
             changes[receipt.session][f"receipts.{receipt.number % RECEIPTS}"] = {
                 "number": receipt.number,
@@ -113,12 +107,14 @@ class Writes:
         return self._upsert("games", game.game_id, [{"$set": fields | players}])
 
     def _erasure(self, player: str, alias: str) -> Iterator[Write]:
-        for collection, field in {**PERSONAL, "ratings": "player"}.items():
+        for collection, field in PERSONAL.items():
             yield self._delete(collection, {field: player})
         yield self._delete("audit", {"report": True, "$or": [{"by": player}, {"player": player}]})
-        audit = self._in("audit")
-        yield UpdateMany({"by": player}, {"$set": {"by": alias}}, namespace=audit)
-        yield UpdateMany({"player": player}, {"$set": {"player": alias, "detail": "{}"}}, namespace=audit)
+        yield self._update("audit", {"by": player}, {"$set": {"by": alias}})
+        yield self._update("audit", {"player": player}, {"$set": {"player": alias, "detail": "{}"}})
+
+    def _update(self, collection: str, query: Document, change: Document) -> Write:
+        return UpdateMany(query, change, namespace=self._in(collection))
 
     def _set(self, collection: str, key: str, fields: Document) -> Write:
         return self._upsert(collection, key, {"$set": fields})

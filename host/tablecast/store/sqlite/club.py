@@ -1,13 +1,16 @@
 """What operators read and write in SQLite, apart from batches."""
 
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from tablecast.core.operators.model import AuditEntry, Notice, Player
-from tablecast.store.interface import ClubStore, IdTaken, Order
+from tablecast.core.effects import Notice
+from tablecast.core.operators.model import AuditEntry, ClubWrite, Order, Player
+from tablecast.core.shards import Shard
+from tablecast.core.snapshot import Snapshot
+from tablecast.store.interface import ClubStore, IdTaken
 from tablecast.store.sqlite.file import log_of
 from tablecast.store.sqlite.sql import Worker, chunks, for_rows, marks
 from tablecast.store.sqlite.tables import PERSONAL, write_club
@@ -25,8 +28,10 @@ _UNUSED = """SELECT id FROM accounts LEFT JOIN sessions USING (id)
 
 
 class SqliteClub(ClubStore):
-    def __init__(self, path: Path, writer: Worker, reader: Worker) -> None:
-        self._path, self._writer, self._reader = path, writer, reader
+    def __init__(
+        self, path: Path, writer: Worker, reader: Worker, fold: Callable[[], Awaitable[None]]
+    ) -> None:
+        self._path, self._writer, self._reader, self._fold = path, writer, reader, fold
 
     async def players(self, ids: Collection[str]) -> dict[str, Player]:
         found = {}
@@ -45,14 +50,17 @@ class SqliteClub(ClubStore):
         rows = await self._reader.rows(f"{_SEARCHES[only]} ORDER BY id LIMIT ?3", after, _glob(text), limit)
         return [player for (player,) in rows]
 
-    async def running_games(self, player_id: str | None) -> list[bytes]:
-        if player_id is None:
-            rows = await self._reader.rows("SELECT listing FROM games WHERE status = 'playing' ORDER BY id")
-        else:
-            query = """SELECT listing FROM played JOIN games ON id = game_id
-                WHERE player = ? AND status = 'playing' ORDER BY game_id"""
-            rows = await self._reader.rows(query, player_id)
-        return [listing for (listing,) in rows]
+    async def rooms(self, after: str, limit: int) -> list[Snapshot]:
+        if not after:
+            await self._fold()
+        rows = await self._reader.rows(
+            "SELECT * FROM rooms WHERE code > ? ORDER BY code LIMIT ?", after, limit
+        )
+        return [Snapshot(code, bool(dormant), text) for code, dormant, text in rows]
+
+    async def games_of(self, player_id: str) -> list[bytes]:
+        query = "SELECT listing FROM played JOIN games ON id = game_id WHERE player = ?"
+        return [listing for (listing,) in await self._reader.rows(query, player_id)]
 
     async def audit(self, *, reports: bool, before: str | None, limit: int) -> list[AuditEntry]:
         query = "SELECT * FROM audit WHERE report = ? AND id < ? ORDER BY id DESC LIMIT ?"
@@ -65,7 +73,7 @@ class SqliteClub(ClubStore):
 
     async def notice(self) -> Notice:
         rows = await self._reader.rows("SELECT text, at FROM notices")
-        return Notice(*rows[0]) if rows else Notice()
+        return Notice(*rows[0]) if rows else Notice("", 0)
 
     async def size(self) -> int:
         return sum(each.stat().st_size for each in (self._path, log_of(self._path)) if each.exists())
@@ -83,17 +91,15 @@ class SqliteClub(ClubStore):
 
         await self._writer.write(write)
 
-    async def set_operator(self, session_id: str, operator: bool, entry: AuditEntry) -> None:
-        def write(db: sqlite3.Connection) -> None:
-            db.execute("UPDATE accounts SET operator = ? WHERE id = ?", (operator, session_id))
-            write_club(db, entry)
-
-        await self._writer.write(write)
+    async def write(self, writes: Sequence[ClubWrite]) -> None:
+        await self._writer.write(lambda db: write_club(db, writes))
 
     async def mark_seen(self, ids: Collection[str], at: int) -> None:
-        for some in chunks(sorted(ids)):
-            query = f"UPDATE accounts SET seen_at = ? WHERE id IN ({marks(len(some))})"
-            await self._writer.rows(query, at, *some)
+        def write(db: sqlite3.Connection) -> None:
+            for some in chunks(sorted(ids)):
+                db.execute(f"UPDATE accounts SET seen_at = ? WHERE id IN ({marks(len(some))})", (at, *some))
+
+        await self._writer.write(write)
 
     async def unused_accounts(self, before: int) -> list[str]:
         return [player for (player,) in await self._reader.rows(f"{_UNUSED} ORDER BY id", before)]
@@ -107,16 +113,9 @@ class SqliteClub(ClubStore):
 
         return [player for some in chunks(ids) for player in await self._writer.write(partial(remove, some))]
 
-    async def add_orders(self, orders: Sequence[bytes]) -> None:
-        rows = [(order,) for order in orders]
-        await self._writer.write(lambda db: for_rows(db, "INSERT INTO orders (command) VALUES {}", rows))
-
-    async def orders(self, limit: int) -> list[Order]:
-        return [*map(Order._make, await self._reader.rows("SELECT * FROM orders ORDER BY id LIMIT ?", limit))]
-
-    async def delete_orders(self, orders: Sequence[Order]) -> None:
-        keys = [(order.key,) for order in orders]
-        await self._writer.write(lambda db: for_rows(db, "DELETE FROM orders WHERE id IN (VALUES {})", keys))
+    async def orders(self, shard: Shard, limit: int) -> list[Order]:
+        query = "SELECT * FROM orders WHERE shard % ? = ? ORDER BY id LIMIT ?"
+        return [*map(Order._make, await self._reader.rows(query, shard.total, shard.number, limit))]
 
 
 def _glob(text: str) -> str:

@@ -33,7 +33,6 @@ MIGRATIONS = (
         # A former player's row is out of their history, and stays so that erasing them finds the game.
         "ALTER TABLE played ADD COLUMN former INTEGER NOT NULL DEFAULT 0",
         "CREATE INDEX players ON played (game_id)",
-        "CREATE INDEX running ON games (id) WHERE status = 'playing'",
         "ALTER TABLE sessions ADD COLUMN ban TEXT",
         "ALTER TABLE accounts ADD COLUMN operator INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE accounts ADD COLUMN seen_at INTEGER",
@@ -42,7 +41,7 @@ MIGRATIONS = (
             command TEXT NOT NULL, detail BLOB NOT NULL)""",
         "CREATE INDEX audit_pages ON audit (report, id)",
         "CREATE TABLE notices (id INTEGER PRIMARY KEY, text TEXT NOT NULL, at INTEGER NOT NULL)",
-        "CREATE TABLE orders (id INTEGER PRIMARY KEY, command BLOB NOT NULL)",
+        "CREATE TABLE orders (id TEXT PRIMARY KEY, shard INTEGER NOT NULL, step BLOB NOT NULL)",
     ),
 )
 

@@ -35,7 +35,7 @@ class SqliteStore(Store):
         await asyncio.to_thread(sqlite_file.prepare, self.path)
         self._writer, self._reader = Worker(self.path), Worker(self.path)
         self._scanner = Worker(self.path)  # for reads of a whole table, which must not hold up logins
-        self.club = SqliteClub(self.path, self._writer, self._scanner)
+        self.club = SqliteClub(self.path, self._writer, self._scanner, self.fold)
 
     async def close(self) -> None:
         with contextlib.suppress(Unavailable):  # the next host folds it
@@ -113,9 +113,7 @@ class SqliteStore(Store):
                 WHERE session = ? ORDER BY number""",
                 (session_id,),
             )
-            return Session(*row[: len(Session._fields)] if row else (session_id, session_id)), tuple(
-                map(Receipt._make, receipts)
-            )
+            return Session(*row or (session_id, session_id)), tuple(map(Receipt._make, receipts))
 
         await self.fold(session_id)
         return await self._reader.run(read)

@@ -1,11 +1,12 @@
 """Writes a batch into the tables, inside a transaction that the caller has begun."""
 
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-from tablecast.core.operators.model import AuditEntry, ClubWrite, Dismissal, Erasure, NewSecret, Notice
+from tablecast.core.effects import Notice
+from tablecast.core.operators import model as club
 from tablecast.core.policy import RECEIPTS
-from tablecast.core.records.games import GameEntry, LogEntry
+from tablecast.core.records.games import GameEntry
 from tablecast.core.records.ratings import Rating, rate
 from tablecast.store.interface import Batch
 from tablecast.store.sqlite.sql import for_rows, marks
@@ -30,37 +31,47 @@ def write_play(db: sqlite3.Connection, batch: Batch) -> None:
 
 def write_the_rest(db: sqlite3.Connection, batch: Batch) -> None:
     """What an ordinary move does not touch. It never goes through the tail."""
-    for_rows(
-        db,
-        "INSERT OR REPLACE INTO sessions VALUES {}",
-        [(*each, None)[:4] for each in batch.sessions.values()],
-    )
+    for_rows(db, "INSERT OR REPLACE INTO sessions VALUES {}", [*batch.sessions.values()])
     _write_spectators(db, batch)
     _write_games(db, batch.games.values())
     for result in batch.results:
         query = f"SELECT * FROM ratings WHERE game = ? AND player IN ({marks(len(result.players))})"
         known = map(Rating._make, db.execute(query, (result.game, *result.players)))
         for_rows(db, "INSERT OR REPLACE INTO ratings VALUES {}", rate(result, known))
-    for write in batch.club:
-        write_club(db, write)
+    write_club(db, batch.club)
 
 
-def write_club(db: sqlite3.Connection, write: ClubWrite) -> None:
-    match write:
-        case AuditEntry():
-            for_rows(db, "INSERT OR REPLACE INTO audit VALUES {}", [write])
-        case Dismissal():
-            db.execute("DELETE FROM audit WHERE id = ? AND report", write)
-        case NewSecret():
-            db.execute(
-                """INSERT INTO accounts (id, secret_hash, created_at) VALUES (?, ?, ?)
-                ON CONFLICT (id) DO UPDATE SET secret_hash = excluded.secret_hash""",
-                write,
-            )
-        case Notice():
-            db.execute("INSERT OR REPLACE INTO notices VALUES (1, ?, ?)", write)
-        case Erasure():
-            _erase(db, write)
+def write_club(db: sqlite3.Connection, writes: Iterable[club.ClubWrite]) -> None:
+    """An erasure or a redaction needs an empty tail."""
+    for write in writes:
+        match write:
+            case club.AuditEntry():
+                for_rows(db, "INSERT OR REPLACE INTO audit VALUES {}", [write])
+            case club.Dismissal():
+                db.execute("DELETE FROM audit WHERE id = ? AND report", write)
+            case club.NewSecret(player, secret_hash, at, name):
+                db.execute(
+                    """INSERT INTO accounts (id, secret_hash, created_at) VALUES (?, ?, ?)
+                    ON CONFLICT (id) DO UPDATE SET secret_hash = excluded.secret_hash""",
+                    (player, secret_hash, at),
+                )
+                if name is not None:
+                    db.execute("INSERT OR IGNORE INTO sessions (id, name) VALUES (?, ?)", (player, name))
+            case club.NewRole():
+                db.execute("UPDATE accounts SET operator = ?2 WHERE id = ?1", write)
+            case Notice():
+                db.execute("INSERT OR REPLACE INTO notices VALUES (1, ?, ?)", write)
+            case club.Erasure(player, alias):
+                _erase(db, player, alias)
+            case club.Unrating():
+                db.execute("DELETE FROM ratings WHERE player = ?", write)
+            case club.Redaction(player, game_id, log):
+                db.execute("DELETE FROM played WHERE player = ? AND game_id = ?", (player, game_id))
+                for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", log)
+            case club.Order():
+                db.execute("INSERT INTO orders VALUES (?, ?, ?)", write)
+            case club.OrderDone():
+                db.execute("DELETE FROM orders WHERE id = ?", write)
 
 
 def _deleted_rooms(batch: Batch) -> list[tuple[str]]:
@@ -84,20 +95,8 @@ def _write_games(db: sqlite3.Connection, games: Collection[GameEntry]) -> None:
     for_rows(db, "INSERT OR REPLACE INTO played VALUES {}", played)
 
 
-def _erase(db: sqlite3.Connection, erasure: Erasure) -> None:
-    """The tail must be empty."""
-    player, alias = erasure.player, erasure.alias
-    query = "SELECT id, status, listing, header FROM played JOIN games ON id = game_id WHERE player = ?"
-    for game_id, status, listing, header in db.execute(query, (player,)).fetchall():
-        moves = db.execute("SELECT * FROM moves WHERE game_id = ? ORDER BY step", (game_id,)).fetchall()
-        entry, log = erasure.rewrite(
-            GameEntry(game_id, status, (), listing, header), [*map(LogEntry._make, moves)]
-        )
-        db.execute(
-            "UPDATE games SET listing = ?, header = ? WHERE id = ?", (entry.listing, entry.header, game_id)
-        )
-        for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", log)
-    for table, column in {**PERSONAL, "played": "player", "ratings": "player"}.items():
+def _erase(db: sqlite3.Connection, player: str, alias: str) -> None:
+    for table, column in PERSONAL.items():
         db.execute(f"DELETE FROM {table} WHERE {column} = ?", (player,))
     db.execute("DELETE FROM audit WHERE report AND ? IN (by, player)", (player,))
     db.execute("UPDATE audit SET by = ? WHERE by = ?", (alias, player))

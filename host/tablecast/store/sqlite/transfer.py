@@ -9,8 +9,9 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from tablecast.core.effects import Notice
 from tablecast.core.model import Receipt, Session
-from tablecast.core.operators.model import AuditEntry, Notice
+from tablecast.core.operators.model import AuditEntry, Order
 from tablecast.core.policy import RECEIPTS
 from tablecast.core.records.games import GameEntry, LogEntry
 from tablecast.core.records.ratings import Rating
@@ -44,6 +45,7 @@ _TABLES: dict[str, tuple[str, Callable[..., Any]]] = {
         lambda *row: AuditEntry(*row)._replace(report=bool(row[1])),
     ),
     "notices": ("text, at", Notice),
+    "orders": ("id, shard, step", Order),
 }
 _GAMES = """SELECT id, status, listing, header,
     (SELECT json_group_array(json_array(player, former)) FROM played WHERE game_id = id) FROM games"""

@@ -7,7 +7,7 @@ A page is then written once for many moves, and only the latest snapshot of each
 
 import sqlite3
 
-from tablecast.core.operators.model import Erasure
+from tablecast.core.operators.model import Erasure, Redaction
 from tablecast.store.interface import Batch, OutcomeUnknown
 from tablecast.store.sqlite.sql import transaction
 from tablecast.store.sqlite.tables import write_play, write_the_rest
@@ -30,7 +30,8 @@ class Writer:
         (self._number,) = db.execute(_LAST_COMMIT).fetchone()  # of the last commit that was tried
 
     def commit(self, batch: Batch) -> None:
-        erases = any(type(write) is Erasure for write in batch.club)  # it must find every move in the tables
+        # These must find every receipt and move in the tables, and no later fold may bring one back.
+        erases = any(isinstance(write, Erasure | Redaction) for write in batch.club)
         if erases or self._rows >= _FOLD_AFTER_ROWS or self._bytes >= _FOLD_AFTER_BYTES:
             self.fold()
         self._number += 1

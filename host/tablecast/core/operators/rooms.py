@@ -1,0 +1,205 @@
+"""CLOSE, and an operator's KICK and RENAME."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tablecast.core.change import Change, event
+from tablecast.core.commands import messages as ordinary
+from tablecast.core.commands import personal
+from tablecast.core.commands.loads import GameRecord, Load
+from tablecast.core.commands.row import Loaded
+from tablecast.core.model import HOUSE, Session, kind_of
+from tablecast.core.operators.audit import audit
+from tablecast.core.operators.messages import Close, Kick, Rename
+from tablecast.core.operators.queries import PlayerWithId, RoomWithCode
+from tablecast.core.operators.roles import is_operator, known_player, require_operator
+from tablecast.core.operators.steps import RoomStep, SessionStep, notify
+from tablecast.core.operators.stored_rooms import abandoned
+from tablecast.core.rooms import owned, play, seating
+from tablecast.core.topics import names
+from tablecast.core.world import World
+from tablecast.kit.messages import Refusal
+from tablecast.kit.topics import to_json
+
+
+class CloseRoom(RoomStep, frozen=True):
+    """A dormant room is not woken for this, since its game may not be loaded."""
+
+    reason: str = ""
+    if_idle_since: int | None = None
+
+    def needs(self, world: World, loaded: Loaded) -> Iterator[Load]:
+        if self.code in world.dormant:
+            yield (query := RoomWithCode(self.code))
+            if loaded[query] is not None and loaded[query].running:
+                yield GameRecord(loaded[query].running)
+
+    def apply(self, change: Change) -> None:
+        if self.code in change.world.dormant:
+            self._close_dormant(change)
+            return
+        room = seating.room_with_code(change, self.code)
+        if not self._is_idle(room.active_at + change.skew):
+            return
+        closed = event("closed", reason=self.reason) if self.reason else event("closed")
+        room = change.edit(room, closed)
+        if room.running is not None:
+            room = play.end(change, room, room.running, "abandoned")
+        if room.code == HOUSE:  # it always exists
+            return
+        self._tell(change, [each.player_id for each in (*room.humans, *room.spectators)])
+        change.rooms[room.code] = None
+        last_events = to_json({"seq": room.seq, "at": room.changed_at, "events": room.events})
+        change.messages.append((names.room(room.code, "events"), last_events, False))
+
+    def _close_dormant(self, change: Change) -> None:
+        room = change.loaded[RoomWithCode(self.code)]
+        if room is None or not self._is_idle(room.last_active):
+            return
+        if room.running and (game := change.loaded[GameRecord(room.running)]):
+            change.games.append(abandoned(game.header, change.wall))
+        self._tell(change, [seat.player_id for seat in room.seats if seat.kind == "human"])
+        change.rooms[self.code] = None
+
+    def _is_idle(self, last_active: int) -> bool:
+        return self.if_idle_since is None or last_active < self.if_idle_since
+
+    def _tell(self, change: Change, players: list[str]) -> None:
+        for player in dict.fromkeys(players):
+            sentence = f"An operator closed room {self.code}"
+            notify(change, player, "closed", sentence, self.reason, room=self.code)
+
+
+class KickOut(RoomStep, frozen=True):
+    player: str
+    by: str
+
+    def apply(self, change: Change) -> None:
+        room = seating.room_with_code(change, self.code)
+        if room.code != HOUSE:
+            owned.kick_out(change, room, self.player, self.by)
+        elif kind_of(self.player) == "human" and (room.seat_of(self.player) or room.spectator(self.player)):
+            seating.leave(change, room, self.player, "kicked")  # a bar from this table would last for ever
+        else:
+            raise Refusal("bad_message", f'KICK: there is no player "{self.player}" in this room.')
+
+
+class RenameInRoom(RoomStep, frozen=True):
+    name: str
+    guest: str | None
+
+    def apply(self, change: Change) -> None:
+        message = ordinary.Rename(name=self.name, player_id=self.guest)
+        owned.rename_in(change, seating.room_with_code(change, self.code), message)
+
+
+class RenamePlayer(SessionStep, frozen=True):
+    name: str
+
+    def apply(self, change: Change) -> None:
+        change.sessions[self.player] = personal.renamed(change, change.world.sessions[self.player], self.name)
+
+
+def close_loads(world: World, _: Session, message: Close, loaded: Loaded) -> Iterator[Load]:
+    yield from _room_loads(world, CloseRoom(message.room), loaded)
+
+
+def close(change: Change, session: Session, message: Close) -> None:
+    _take_in_room(change, CloseRoom(message.room, message.reason))
+    audit(change, session.id, message.command, room=message.room, reason=message.reason)
+
+
+def kick_loads(world: World, session: Session, message: Kick, loaded: Loaded) -> Iterator[Load]:
+    if _asks_as_owner(world, session, message):
+        return
+    yield PlayerWithId(session.id)
+    if is_operator(loaded, session):
+        yield PlayerWithId(message.player_id)
+        yield from _room_loads(world, _kicking(session, message, loaded), loaded)
+
+
+def kick(change: Change, session: Session, message: Kick) -> None:
+    if not _done_as_player(change, session, message, owned.kick):
+        _take_in_room(change, step := _kicking(session, message, change.loaded))
+        audit(change, session.id, message.command, message.player_id, room=step.code)
+
+
+def rename_loads(world: World, session: Session, message: Rename, loaded: Loaded) -> Iterator[Load]:
+    if _asks_as_owner(world, session, message) and not _names_a_human(message):
+        return
+    yield PlayerWithId(session.id)
+    if is_operator(loaded, session):
+        if isinstance(step := _renaming(session, message), RoomStep):
+            yield from _room_loads(world, step, loaded)
+        else:
+            yield PlayerWithId(step.player)
+            yield from step.loads(world, loaded)
+
+
+def rename(change: Change, session: Session, message: Rename) -> None:
+    if _done_as_player(change, session, message, owned.rename):
+        return
+    if isinstance(step := _renaming(session, message), RoomStep):
+        _take_in_room(change, step)
+        audit(change, session.id, message.command, message.player_id, room=step.code, name=message.name)
+    else:
+        known_player(change.loaded, step.player)
+        step.take(change)
+        audit(change, session.id, message.command, step.player, name=message.name)
+
+
+def _asks_as_owner(world: World, session: Session, message: Kick | Rename) -> bool:
+    """Then the role is not needed, and is not read."""
+    room = world.rooms.get(session.room or "")
+    return room is not None and room.owner == session.id and message.room in (None, room.code)
+
+
+def _done_as_player(
+    change: Change, session: Session, message: Kick | Rename, handler: Callable[[Change, Session, Any], None]
+) -> bool:
+    """What any player in the sender's place may do takes no role, and is not logged."""
+    if message.room not in (None, session.room):
+        require_operator(change.loaded, session)
+        return False
+    try:
+        handler(change, session, message)
+    except Refusal:
+        if not is_operator(change.loaded, session):
+            raise
+        return False
+    return True
+
+
+def _kicking(session: Session, message: Kick, loaded: Loaded) -> KickOut:
+    """Without `room`, a human is kicked from the room that they went to last."""
+    player = loaded[PlayerWithId(message.player_id)]
+    code = message.room or (player and player.room) or session.room
+    if code is None:
+        raise Refusal("bad_message", 'KICK: say which room, with "room".')
+    return KickOut(code, message.player_id, session.id)
+
+
+def _renaming(session: Session, message: Rename) -> RenameInRoom | RenamePlayer:
+    if message.player_id and _names_a_human(message):
+        return RenamePlayer(message.player_id, message.name)
+    if (code := message.room or session.room) is None:
+        raise Refusal("bad_message", 'RENAME: say which room, with "room".')
+    return RenameInRoom(code, message.name, message.player_id)
+
+
+def _names_a_human(message: Rename) -> bool:
+    return bool(message.player_id) and kind_of(message.player_id or "") == "human"
+
+
+def _room_loads(world: World, step: RoomStep, loaded: Loaded) -> Iterator[Load]:
+    if not world.shard.has_room(step.code):
+        yield RoomWithCode(step.code)
+    yield from step.loads(world, loaded)
+
+
+def _take_in_room(change: Change, step: RoomStep) -> None:
+    """Another shard cannot answer the sender, so a wrong code is refused here."""
+    world = change.world
+    if not world.shard.has_room(step.code) and change.loaded[RoomWithCode(step.code)] is None:
+        raise Refusal("no_such_room", f'There is no room "{step.code}".')
+    step.take(change)
