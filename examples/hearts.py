@@ -1,5 +1,6 @@
 """Hidden hands, and a pass that all make at once. Try it with `tablecast dev examples/hearts.py`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -157,7 +158,7 @@ class Hearts(TableGame):
             return replace(self, totals=totals, taken=(0,) * 4)
         return replace(self.dealt(self.deal + 1, totals, table), last_trick=self.last_trick)
 
-    def view(self, seat: int | None, table: Table) -> View:
+    def view(self, seat: int | None, table: Table) -> Iterator[View]:
         yield Row(Counter("Deal", self.deal + 1), Counter("Hearts", "broken" if self.broken else "unbroken"))
         if self.leader is None:
             gifts = [Card(face_down=True, seat=each) for each in SEATS if self.given[each]]

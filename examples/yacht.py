@@ -1,5 +1,6 @@
 """Dice, and a score card to tap. Try it with `tablecast dev examples/yacht.py`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -112,7 +113,7 @@ class Yacht(TableGame):
         table.tell("rolled", seat, dice=dice, text=f"{name} has {', '.join(map(str, dice))}.")
         return replace(self, dice=dice, rolled=rolled, rolls=self.rolls + 1)
 
-    def view(self, seat: int | None, table: Table) -> View:
+    def view(self, seat: int | None, table: Table) -> Iterator[View]:
         if not self.over():
             dice = [
                 Die(self.dice[die] if self.dice else None, held=die not in self.rolled) for die in ALL_DICE

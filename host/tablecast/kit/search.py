@@ -7,15 +7,18 @@ on at random. Only the seat's own moves are read from the real position. All cha
 import math
 from collections.abc import Callable, Sequence
 from itertools import count
+from typing import TypeVar
 
 from tablecast.kit.forms import filled, form_of
 from tablecast.kit.game import Game, Table
-from tablecast.kit.messages import Move
+from tablecast.kit.messages import Message, Move
 from tablecast.kit.rng import Rng
 from tablecast.kit.secrecy import has_reshuffle, unguarded_secret
 from tablecast.kit.solver import Solver
 from tablecast.kit.steps import easy_move
 from tablecast.kit.traits import team_of
+
+Choice = TypeVar("Choice", bound=Move | None)
 
 _EXPLORATION = 0.7
 _SCORE_WEIGHT = 0.25  # of a seat's own score beside its rank, which says nothing in a solo or joint game
@@ -23,11 +26,18 @@ _LONGEST_ROLLOUT = 120  # steps, after which the scores so far stand for the res
 _MOST_ITERATIONS = 20_000
 _FILLINGS = 16  # of each of the seat's forms that are compared
 _SOLVABLE = 1_000_000  # lines of play, as estimated by the rollouts
-_BEFORE_SOLVING = 10  # iterations for each move, which put the moves in order for the solver
+_TO_ESTIMATE = 2  # iterations for each move, which tell whether the game is small enough to solve
+_TO_ORDER = 8  # further iterations for each move, which put the moves in order for the solver
 
 
 def has_think(rules: type[Game]) -> bool:
     return rules.think is not Game.think
+
+
+def prepare(rules: type[Game], seats: int, options: Message) -> None:
+    """Does the work that only the first search of a game needs, before the caller starts its clock."""
+    if not has_think(rules):
+        unguarded_secret(rules, seats, options)
 
 
 def steps_limit(steps: int) -> Callable[[], bool]:
@@ -98,24 +108,29 @@ class _Search:
             moves.append(None)
         if len(moves) == 1:
             return moves[0]
-        self.grow(moves, _BEFORE_SOLVING * len(moves))
+        self.grow(moves, _TO_ESTIMATE * len(moves))
         duel = self.open and self.rivals == [[1], [0]] and None not in moves
         if duel and self.lines <= _SOLVABLE * self.root.visits:
-            solver = Solver(self.seat, self.table, self.out_of_time)
-            safe, proven = solver.best(self.game, [move for move in self.ranked(moves) if move is not None])
-            self.require_no_chance()
-            if proven:
-                return safe[0]
-            moves = [*safe]
-        self.grow(moves, _MOST_ITERATIONS)
+            moves = [*self.solved([move for move in moves if move is not None])]
+        if len(moves) > 1:
+            self.grow(moves, _MOST_ITERATIONS)
         return self.ranked(moves)[0]
+
+    def solved(self, moves: Sequence[Move]) -> Sequence[Move]:
+        """The moves that the solver leaves to choose from. It first makes sure of one that does not lose."""
+        solver = Solver(self.game, self.seat, self.table, self.out_of_time)
+        sure = solver.first_safe(self.ranked(moves))
+        self.grow(moves, _TO_ORDER * len(moves))
+        safe, proven = solver.best(self.ranked(moves))
+        self.require_no_chance()
+        return safe[:1] if proven else safe if sure is None else [sure]
 
     def require_no_chance(self) -> None:
         if self.open and (self.table.rng.used or self.table.secrets):
             raise _MayCheat
 
-    def ranked(self, moves: Sequence[Move | None]) -> list[Move | None]:
-        def merit(move: Move | None) -> tuple[int, float]:
+    def ranked(self, moves: Sequence[Choice]) -> list[Choice]:
+        def merit(move: Choice) -> tuple[int, float]:
             node = self.root.children.get(_key(self.seat, move))
             return (node.visits, self.value(node)) if node and node.visits else (0, 0)
 

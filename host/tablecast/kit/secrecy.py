@@ -8,7 +8,7 @@ from functools import cache
 from tablecast.kit.definition import hidden_methods
 from tablecast.kit.forms import filled, forms_json
 from tablecast.kit.game import Game, Table
-from tablecast.kit.messages import Message
+from tablecast.kit.messages import Message, Options
 from tablecast.kit.playout import Playout
 from tablecast.kit.rng import Rng
 from tablecast.kit.steps import easy_move
@@ -52,9 +52,14 @@ def has_reshuffle(rules: type[Game]) -> bool:
     return inspect.isfunction(rules.reshuffle) and len(inspect.signature(rules.reshuffle).parameters) == 3
 
 
+def own_options(options: Message) -> bytes:
+    """The options that can change the rules, as a key. Those of `Options` only set the host's pace."""
+    return to_json(options.model_dump(mode="json", exclude={*Options.model_fields}))
+
+
 def unguarded_secret(rules: type[Game], seats: int, options: Message) -> str | None:
     """Why a search of this game could see what its seat cannot, or None. Found once, by random play."""
-    key = (rules, seats, to_json(options.plain))
+    key = (rules, seats, own_options(options))
     if key not in _verdicts:
         if len(_verdicts) >= 1024:  # rooms choose their options freely
             _verdicts.clear()

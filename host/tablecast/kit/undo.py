@@ -1,5 +1,6 @@
 """When a player may take a move back: only if nobody can have learnt anything from it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from tablecast.kit.game import Game, Table
@@ -7,10 +8,18 @@ from tablecast.kit.messages import Move, Refusal
 from tablecast.kit.rng import Rng
 from tablecast.kit.secrecy import has_reshuffle, heard_by, seen_by, unguarded_secret
 from tablecast.kit.steps import advance
+from tablecast.kit.traits import traits
 
 # The mover is the one who could gain by a peek, so more deals are tried from that seat.
 _MOVERS_DEALS = 32
 _OTHERS_DEALS = 6
+
+
+def prepare_undo(rules: type[Game]) -> None:
+    """Does, for the default options, the work that would otherwise hold up the game's first move."""
+    for seats in traits(rules).player_counts if traits(rules).undo == "own" else ():
+        with suppress(Exception):  # a move meets the same error, and logs it
+            unguarded_secret(rules, seats, rules.options())
 
 
 def can_take_back(before: Game, after: Game, seat: int, move: Move, table: Table) -> bool:
@@ -36,9 +45,7 @@ def can_take_back(before: Game, after: Game, seat: int, move: Move, table: Table
                 other = advance(other, seat, move, blank)
             except Refusal:
                 return False
-            if (
-                seen_by(other, viewer, blank),
-                heard_by(viewer, blank),
-            ) != shown or blank.reply != table.reply:
+            would_show = seen_by(other, viewer, blank), heard_by(viewer, blank)
+            if would_show != shown or blank.reply != table.reply:
                 return False
     return True
