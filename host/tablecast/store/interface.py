@@ -85,6 +85,8 @@ class HostStore(RecordStore):
     """For the active host. In any other process, rooms and receipts may be out of date."""
 
     location: str  # for the operator, without credentials
+    shard = Shard()  # the one that this host has acquired
+    epoch = 0  # rises with each host that acquires that shard
     club: "ClubStore"  # once it is open
 
     @abstractmethod
@@ -233,6 +235,9 @@ class Store(HostStore, AccountStore):
     @abstractmethod
     def reserve(self) -> None:
         """Raises a UserError if another host has the store and this one could not stand by for it."""
+
+    async def share(self, shards: int, games: Collection[str]) -> None:
+        """Has `acquire` take one shard of so many. Raises a UserError if the running hosts differ."""
 
     @abstractmethod
     async def acquire(self) -> None:
