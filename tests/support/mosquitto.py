@@ -2,8 +2,10 @@
 
 import socket
 import subprocess
-import sys
 
+from typer.testing import CliRunner
+
+from tablecast.cli.app import app
 from tests.support.programs import program
 from tests.support.server import free_port, until
 
@@ -16,9 +18,8 @@ class Mosquitto:
         self.folder, self.conf, self.log = folder, folder / "mosquitto.conf", folder / "mosquitto.log"
         self.port, self.ws_port = free_port(), free_port()
         ports = ["--mqtt-port", str(self.port), "--ws-port", str(self.ws_port)]
-        command = [sys.executable, "-m", "tablecast", "mosquitto-config", folder, *ports, *flags]
-        done = subprocess.run(command, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        done = CliRunner().invoke(app, ["mosquitto-config", str(folder), *ports, *map(str, flags)])
+        assert done.exit_code == 0, done.exception
         self.url = done.stdout.strip()
         self.process = None
 
