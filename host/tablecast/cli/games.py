@@ -55,7 +55,7 @@ def check(
     count = len(tally.warnings)
     warnings = f", with {count} warning{'s' * (count > 1)}" if count else ""
     typer.echo(
-        f"{rules.title} passes: {len(trials):,} games, {tally.steps:,} steps, "
+        f"{rules.title} passes: {len(trials):,} game{'s' * (len(trials) > 1)}, {tally.steps:,} steps, "
         f"{tally.examined:,} positions examined{warnings}."
     )
 

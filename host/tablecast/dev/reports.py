@@ -15,13 +15,15 @@ _CONTEXT = 3  # lines before and after
 def report(title: str, error: Exception) -> dict[str, Any]:
     worded = isinstance(error, UserError | Overrun | Refusal)
     cause = (error.__cause__ or error) if worded else error
-    shown: dict[str, Any] = {"title": title, "message": str(error) if worded else explain(error)}
-    if place := place_of(cause):
+    message, place = str(error) if worded else explain(error), place_of(cause)
+    if place and str(place) not in message:
+        message += f" Raised in {place}."
+    shown: dict[str, Any] = {"title": title, "message": message}
+    if place:
         linecache.checkcache(place.file)
         first = max(1, place.line - _CONTEXT)
         lines = linecache.getlines(place.file)[first - 1 : place.line + _CONTEXT]
         shown |= {
-            "place": str(place),
             "line": place.line,
             "source": [[number, text.rstrip()] for number, text in enumerate(lines, first)],
             "traceback": "".join(traceback.format_exception(cause)),

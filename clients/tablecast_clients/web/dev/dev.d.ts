@@ -33,7 +33,6 @@ declare namespace Dev {
   interface Report {
     title: string;
     message: string;
-    place?: string;
     line?: number;
     source?: [number, string][];
     traceback?: string;

@@ -50,5 +50,5 @@ export function frame(tv) {
   const view = new RoomView(room);
   if (tv) return television(view);
   const bar = [h("div.grow", null, h("h1", null, room.name)), iconButton(() => openRules(room), "book", "Rules")];
-  return page("room", bar, h("div.centre", null, table(view)));
+  return page("room.dev-seat", bar, h("div.centre", null, table(view)));
 }

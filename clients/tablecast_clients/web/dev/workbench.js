@@ -22,10 +22,10 @@ export function workbench() {
     h("header", null, h("div.grow", null, h("h1", null, title), h("small.quiet", { role: "status" }, loaded)), newGame(state)),
     stopped,
     errors.map(report),
-    h("div.dev-seats", { inert: !table }, seats.map(phone)),
+    h("div.dev-seats", { key: "seats", inert: !table }, seats.map(phone)),
     h(
       "div.dev-side",
-      null,
+      { key: "side" },
       seats.length > 0 && h("div.dev-screen.tv", { inert: !table }, screen("tv", "Television")),
       panel("Moves", transport(state), moves(state)),
       table && panel("Position", position(table.position)),
@@ -101,7 +101,7 @@ function newGame({ seats, seed, options, playerCounts }) {
 }
 
 /** @param {Dev.Report} error */
-function report({ title, message, place, line, source = [], traceback }) {
+function report({ title, message, line, source = [], traceback }) {
   const row = (/** @type {[number, string]} */ [number, text]) =>
     h(number === line ? "mark" : "span", null, `${String(number).padStart(4)}  ${text}\n`);
   return h(
@@ -109,7 +109,7 @@ function report({ title, message, place, line, source = [], traceback }) {
     { role: "alert", key: title },
     h("h2", null, title),
     h("p", null, message),
-    place && [h("p.quiet", null, place), h("pre", { tabindex: 0 }, source.map(row))],
+    source.length > 0 && h("pre", { tabindex: 0 }, source.map(row)),
     traceback && h("details", null, h("summary", null, "Traceback"), h("pre", { tabindex: 0 }, traceback)),
   );
 }

@@ -52,7 +52,9 @@ export function card(scene, card, place = 0, overlapped = false) {
 }
 
 /** @param {Scene} scene @param {Widgets.Cards} widget */
-export function cards(scene, { layout, label, cards: all }) {
+export function cards(scene, { layout: wanted, label, cards: all }) {
+  // In a fan, each card would cover the caption of the one before.
+  const layout = wanted === "fan" && all.some(({ seat, note }) => note || seat !== undefined) ? "row" : wanted;
   const backs = all.length > 0 && all.every(({ faceDown, taps, seat, note }) => faceDown && !taps && !note && seat === undefined);
   const evenRows = (/** @type {number} */ most) => Math.ceil(all.length / Math.ceil(all.length / most)) || 1;
   const props = {
