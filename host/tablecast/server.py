@@ -20,6 +20,7 @@ from tablecast.accounts import Accounts
 from tablecast.core.policy import PROTOCOL
 from tablecast.errors import UserError, cannot_listen
 from tablecast.http.app import make_app
+from tablecast.kit.undo import prepare_undo
 from tablecast.link.embedded import EmbeddedLink
 from tablecast.link.external.link import ExternalLink
 from tablecast.link.interface import BrokerUnavailable, Link
@@ -45,6 +46,8 @@ class Server:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.games = load_games(settings.game)
+        for rules in self.games.values():
+            prepare_undo(rules)  # too slow for a game's first move
         self.tls = _tls(settings)
         self.store = store_at(settings.store, settings.data, settings.lease_seconds)
         self.accounts = Accounts(
@@ -103,6 +106,7 @@ class Server:
     async def _serve(self, stack: contextlib.AsyncExitStack, started: Callable[[], None]) -> None:
         await stack.enter_async_context(self.store)
         self.store.reserve()
+        await self.store.share(self.settings.shards, self.games)
         await stack.enter_async_context(self.link)
         await self._serve_http(stack)
         # These run first, so that a standby gets the MQTT port and need not wait for HTTP to close.
@@ -145,7 +149,7 @@ class Server:
 
         async def greet() -> None:
             await host.started.wait()
-            log.info("Serving", extra={"host": settings.name, "rooms": len(host.world.rooms)})
+            log.info("Serving", extra={"host": host.name, "rooms": len(host.world.rooms)})
             with contextlib.suppress(OSError):  # a closed stdout
                 started()
 
@@ -175,6 +179,7 @@ class Server:
                 broker,
                 self.store.check,
                 self._has_account,
+                shard=lambda: self.store.shard,
                 observers=observers,
                 websocket_url=settings.broker_ws_url,
                 host_has_tls=self.tls is not None,

@@ -45,6 +45,9 @@ class Settings(BaseSettings, Policy):
     lease_seconds: float = Field(
         LEASE_SECONDS, ge=1, le=3600, description="On MongoDB, how long a standby waits for a silent host."
     )
+    shards: int = Field(
+        1, ge=1, le=256, description="How many hosts are active at once. It needs --store and --broker."
+    )
     broker: str | None = Field(
         None, description="An mqtt:// or mqtts:// URL, in place of the embedded broker."
     )
@@ -128,6 +131,10 @@ class Settings(BaseSettings, Policy):
             raise ValueError("--tls-key needs --tls-cert")
         if (self.topic_prefix or self.broker_ws_url) and not self.broker:
             raise ValueError("--topic-prefix and --broker-ws-url need --broker")
+        if self.shards > 1 and not (self.store and self.broker):
+            raise ValueError(
+                "--shards needs MongoDB (--store) and an external broker (--broker), which the hosts share"
+            )
         if self.broker_ca and not self.broker:
             raise ValueError("--broker-ca needs --broker")
         return self

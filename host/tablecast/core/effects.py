@@ -16,6 +16,12 @@ class Ban(NamedTuple):
     banned: bool
 
 
+class Forget(NamedTuple):
+    """Drop an erased session and its receipts from memory."""
+
+    session_id: str
+
+
 class Notice(NamedTuple):
     """Show the text in `hosts/{name}`. An empty one clears it."""
 
@@ -23,4 +29,4 @@ class Notice(NamedTuple):
     at: int
 
 
-Effect = Cut | Ban | Notice
+Effect = Cut | Ban | Forget | Notice

@@ -32,6 +32,9 @@ class Shard(NamedTuple):
     def holder(self, session: Session) -> int:
         return self.home(session.id) if session.room is None else self.of_room(session.room)
 
+    def is_home(self, session_id: str) -> bool:
+        return self.total == 1 or self.home(session_id) == self.number
+
     def has_room(self, code: str) -> bool:
         return self.total == 1 or self.of_room(code) == self.number
 

@@ -42,6 +42,10 @@ class World:
     sheets: dict[str, str] = field(default_factory=dict)  # codes by gameID, of games that take corrections
     clock_set_at: int | None = None  # by the wall clock, just after its last step
 
+    def own_games(self) -> list[type[Game]]:
+        """Those whose public topics are this shard's."""
+        return [game for name, game in self.games.items() if self.shard.of_game(name) == self.shard.number]
+
     def rooms_of(self, player_id: str) -> list[str]:
         """The codes of the rooms in memory in which the human has a seat, or is the owner who went away."""
         return sorted(self.seated.get(player_id, ()))

@@ -28,6 +28,9 @@ class Listener(Protocol):
     def command(self, session_id: str, payload: bytes) -> None:
         """A message on `sessions/{session_id}/command`."""
 
+    def from_peer(self, payload: bytes) -> None:
+        """A message from another shard."""
+
     def connected(self, session_id: str) -> None: ...
 
     def disconnected(self, session_id: str) -> None: ...

@@ -26,6 +26,7 @@ from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit, Outcome
 from tablecast.runtime.loader import Loader
 from tablecast.runtime.metrics import Metrics
 from tablecast.runtime.queues import UNAVAILABLE, Job, SessionQueues
+from tablecast.runtime.shards.peers import NoAnswer
 
 # While the store is slow, these bound what waits for it: in all, and for one session.
 MAX_BACKLOG = 20_000
@@ -42,6 +43,9 @@ class Request(Job, kw_only=True):
     command: Command
     received: float  # by the event loop's clock
     admitted: bool = False
+    # With several shards: see `Change`
+    entering: bool = False
+    destination: str | None = None
 
 
 class PresenceUpdate(Job):
@@ -59,28 +63,35 @@ class Dispatcher:
     def handle(self, request: Request) -> None:
         """Runs again from the top after each load, since the world may have changed meanwhile."""
         # 1. Admit: apply the rate limit, and shed load.
-        if not (request.admitted or self._admit(request)):
+        if not (request.admitted or request.entering or self._admit(request)):
             return
         session, command = request.session, request.command
         try:
             # 2. Load what the command needs from the store. Only this session waits for it.
-            load = None if request.failure else next_load(self._world, session, command, request.loaded)
+            change = self._engine.begin(request.loaded, admitted=request.entering)
+            load = (
+                None
+                if request.failure
+                else next_load(self._world, session, command, request.loaded, change.wall)
+            )
             if self.queues.must_wait(request, load, self.handle):
                 return
             if request.failure:
                 raise request.failure
             # 3. Decide. This changes nothing yet.
-            change = self._engine.begin(request.loaded)
             with self._engine.watchdog:
-                reply = names.reply(session, decide(change, session, command))
+                reply = decide(change, session, command)
             # 4. Apply the change to the world, so that the next command sees it.
-            outcome = self._engine.apply(change)
+            outcome, request.destination = self._engine.apply(change), change.destination
+        except NoAnswer:  # another shard may or may not have done it, so no reply would be certain
+            return
         except Exception as error:
             outcome, reply = Outcome(), self._refusal(request, error)
             if isinstance(error, Refusal) and error.code == "banned":  # a crash kept the ban from the broker
                 outcome.effects = [Ban(session, True)]
         # 5. Queue for the commit. A refusal waits too, as it may rest on a change that is not yet stored.
-        outcome.publications.append(reply)
+        if reply:
+            outcome.publications.append(names.reply(session, reply))
         outcome.instead, outcome.received = partial(self._reply_after_rollback, request), request.received
         self._commits.submit(outcome)
         for load in request.loaded:  # an operator's command loads other sessions, which may be absent
@@ -137,7 +148,7 @@ class Dispatcher:
             or self._world.receipt(session, command.id, self._engine.clock.wall())
         )
         if not maybe_accepted:
-            self._commits.publish_now([self._refusal(request, fault)])
+            self._commits.publish_now([names.reply(session, self._refusal(request, fault))])
         return False
 
     def _rate_limit(self, request: Request) -> Refusal | None:
@@ -155,9 +166,9 @@ class Dispatcher:
         with contextlib.suppress(Refusal):
             if reply := earlier_reply(self._world, session, command, self._engine.clock.wall()):
                 return [names.reply(session, reply)]
-        return [self._refusal(request, command.fault or UNAVAILABLE)]
+        return [names.reply(session, self._refusal(request, command.fault or UNAVAILABLE))]
 
-    def _refusal(self, request: Request, error: Exception) -> Publication:
+    def _refusal(self, request: Request, error: Exception) -> bytes:
         context = {"session": request.session, "command": request.command.name}
         try:
             if not isinstance(error, Refusal):
@@ -168,4 +179,4 @@ class Dispatcher:
             return self._refusal(request, _INTERNAL)
         self._metrics.refused(error.code)
         log.debug("Refused", extra={**context, "code": error.code})
-        return names.reply(request.session, reply)
+        return reply

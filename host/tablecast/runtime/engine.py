@@ -42,8 +42,8 @@ class Engine:
         self.watchers: list[Watcher] = []
         self._retained, self._commits, self._entropy = retained, commits, entropy
 
-    def begin(self, loaded: Mapping[Any, Any] | None = None) -> Change:
-        return Change(self.world, self.clock.steady(), self._entropy, loaded or {}, self.clock.skew)
+    def begin(self, loaded: Mapping[Any, Any] | None = None, admitted: bool = False) -> Change:
+        return Change(self.world, self.clock.steady(), self._entropy, loaded or {}, self.clock.skew, admitted)
 
     def restore(self, room: Room) -> None:
         """Takes in a room that is already stored."""

@@ -66,6 +66,20 @@ class GroupCommit:
         self._outcomes.append(outcome)
         self._wake.set()
 
+    async def stored(self, outcome: Outcome) -> bool:
+        """Submits the outcome, and waits until it is published or rolled back."""
+        published = True
+
+        def instead() -> list[Publication]:
+            nonlocal published
+            published = False
+            return []
+
+        outcome.instead = instead
+        self.submit(outcome)
+        await self.flushed()
+        return published
+
     def publish_now(self, publications: Sequence[Publication]) -> None:
         """For what depends on no stored state."""
         self._store.check()

@@ -17,7 +17,7 @@ from tablecast.clock import Clock
 from tablecast.core.change import Entropy
 from tablecast.core.commands.envelope import Command
 from tablecast.core.commands.messages import Away
-from tablecast.core.effects import Ban, Cut, Effect, Notice
+from tablecast.core.effects import Ban, Cut, Effect, Forget, Notice
 from tablecast.core.policy import PROTOCOL, Policy
 from tablecast.core.rooms import upkeep
 from tablecast.core.topics import names
@@ -26,6 +26,7 @@ from tablecast.core.world import World
 from tablecast.kit.game import Game
 from tablecast.link.interface import Link
 from tablecast.runtime.bots import Bots
+from tablecast.runtime.club import Club
 from tablecast.runtime.dispatcher import Dispatcher, PresenceUpdate, Request
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.group_commit import GroupCommit, Outcome
@@ -36,6 +37,7 @@ from tablecast.runtime.loader import Loader
 from tablecast.runtime.metrics import Metrics
 from tablecast.runtime.presence import Presence
 from tablecast.runtime.retained import RetainedState
+from tablecast.runtime.shards.sharding import Sharding
 from tablecast.runtime.thinking import ProcessThinker, Thinker
 from tablecast.runtime.timers import Timers
 from tablecast.runtime.watchdog import Watchdog
@@ -64,8 +66,9 @@ class Host:
         thinker: Thinker | None = None,
         watchdog: Watchdog | None = None,
     ) -> None:
-        self._name, self._link, self._metrics = name, link, metrics
-        self.world = world = World(games, policy)
+        self.world = world = World(games, policy, store.shard)
+        self.name = name if world.shard.total == 1 else f"{name}-{world.shard.number}"
+        self._link, self._metrics = link, metrics
         self._leaderboards = Leaderboards(store)
         self._retained = RetainedState(world)
         self._commits = commits = GroupCommit(
@@ -87,6 +90,21 @@ class Host:
         self._workers = ProcessThinker()
         self._bots = Bots(engine, thinker or self._workers)
         self._housekeeping = Housekeeping(engine, commits, self._retained, store)
+        self._club = Club(
+            store.club, engine, commits, self._loader, self._carry_out, metrics.store_bytes.set, self._release
+        )
+        self._sharding = None
+        if world.shard.total > 1:
+            self._sharding = Sharding(
+                store,
+                engine,
+                commits,
+                self._loader,
+                self._dispatcher,
+                self._presence,
+                self._timers,
+                self._republish,
+            )
         self._notice = Notice("", 0)
         self.started = asyncio.Event()
         self._stopping = asyncio.Event()
@@ -105,7 +123,7 @@ class Host:
     async def run(self) -> None:
         """Serves until `stop`. Raises LeaseLost, or at the start Unavailable, OutcomeUnknown or UserError."""
         await self._loader.restore()
-        await self._leaderboards.load(self.world.games.values())
+        await self._leaderboards.load(self.world.own_games())
         self._metrics.world = self.world
         commits, serve = asyncio.create_task(self._commits.run()), asyncio.create_task(self._serve())
         try:
@@ -114,7 +132,8 @@ class Host:
         finally:
             self._halt()
             self._inbox.stop()
-            await cancel_and_wait(commits, serve, *self._chores, *self._dispatcher.queues.stop())
+            begun = [*self._dispatcher.queues.stop(), *(self._sharding.stop() if self._sharding else ())]
+            await cancel_and_wait(commits, serve, *self._chores, *begun)
             self._metrics.world = None
             await self._workers.close()
             await self._link.close()
@@ -126,6 +145,8 @@ class Host:
         for code in self.world.rooms:
             self._timers.watch(code)
             self._bots.watch(code)
+        if self._sharding:
+            await self._sharding.leftovers.cleared()
         await self._commits.flushed()
         keeping = self._housekeeping
         chores = (
@@ -133,6 +154,8 @@ class Host:
             keeping.publish_lobby(),
             keeping.drop_receipts(),
             keeping.follow_clock(),
+            self._club.run(),
+            *((self._sharding.peers.run(), self._leaderboards.follow_others()) if self._sharding else ()),
         )
         self._chores = [*map(asyncio.create_task, chores)]
         self.started.set()
@@ -144,6 +167,8 @@ class Host:
         self._halt()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_SECONDS):
+                if self._sharding:
+                    await self._sharding.drained()
                 await self._dispatcher.queues.drained()
                 await self._commits.flushed()
         self._commits.publish_now([self._stats(), self._online(False)])
@@ -161,10 +186,14 @@ class Host:
             part.stop()
 
     def command(self, session_id: str, payload: bytes) -> None:
-        if not self._stopping.is_set() and (
-            session_id in self.world.present or SESSION_ID.fullmatch(session_id)
-        ):
-            self._inbox.add(session_id, payload)
+        if self._stopping.is_set() or not self.world.shard.is_home(session_id):
+            return
+        if session_id in self.world.present or SESSION_ID.fullmatch(session_id):
+            (self._sharding.home if self._sharding else self._inbox).add(session_id, payload)
+
+    def from_peer(self, payload: bytes) -> None:
+        if self._sharding:
+            self._sharding.peers.receive(payload)
 
     def connected(self, session_id: str) -> None:
         if not self._stopping.is_set():
@@ -175,6 +204,9 @@ class Host:
             self._presence.disconnected(session_id)
 
     def resync(self, leftovers: Iterable[str]) -> None:
+        (self._sharding.leftovers.clear if self._sharding else self._republish)(leftovers)
+
+    def _republish(self, leftovers: Iterable[str]) -> None:
         current = [*self._retained.everything(), self._online(True)]
         topics = [topic for topic, _, _ in current]
         # Children first: after a crash, the link knows a leftover as ours only by its parent's payload.
@@ -195,6 +227,11 @@ class Host:
                 self._dispatcher.handle(Request(session_id, command=command, received=received))
 
     def _presence_changed(self, session_id: str) -> None:
+        self._club.seen(session_id)
+        self._release(session_id)
+
+    def _release(self, session_id: str) -> None:
+        """Brings the session's presence up to date, and drops it from memory if it is absent."""
         self._dispatcher.update_presence(PresenceUpdate(session_id))
 
     def _carry_out(self, effect: Effect) -> None:
@@ -203,16 +240,20 @@ class Host:
                 self._link.cut(session_id)
             case Ban(session_id, banned):
                 self._link.ban(session_id, banned)
+            case Forget(session_id):
+                self.world.forget(session_id)
             case Notice() if effect.at > self._notice.at:  # a slow poll must not bring back an older one
                 self._notice = effect
                 self._commits.publish_now([self._online(True)])
 
     def _online(self, online: bool) -> Publication:
         notice = {"notice": self._notice.text, "noticeAt": self._notice.at} if self._notice.text else {}
-        status = {"online": online, "version": VERSION, "protocol": PROTOCOL, **notice}
-        return names.host(self._name), orjson.dumps(status), True
+        number, total = self.world.shard
+        shard = {"shard": number, "shards": total} if self._sharding else {}
+        status = {"online": online, "version": VERSION, "protocol": PROTOCOL, **shard, **notice}
+        return names.host(self.name), orjson.dumps(status), True
 
     def _stats(self) -> Publication:
         self._engine.clock.steady()  # so that an idle host notices a step of the clock
         stats = self._metrics.stats(self.serving, self.world.policy.stats_seconds)
-        return names.stats(self._name), orjson.dumps(stats), True
+        return names.stats(self.name), orjson.dumps(stats), True

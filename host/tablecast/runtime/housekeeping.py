@@ -9,7 +9,7 @@ from tablecast.core.change import Change
 from tablecast.core.model import Room
 from tablecast.core.rooms import upkeep
 from tablecast.runtime.engine import Engine
-from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit
+from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit, Outcome
 from tablecast.runtime.retained import RetainedState
 from tablecast.store.interface import HostStore, OutcomeUnknown, Unavailable
 
@@ -49,11 +49,9 @@ class Housekeeping:
         """A group whose commit fails is done again."""
         codes = [*self._world.rooms]
         while codes:
-            rollbacks = self._commits.rollbacks
             for room in filter(None, map(self._world.rooms.get, codes[-_ROOMS_AT_A_TIME:])):
                 self._engine.attempt(room, partial(decision, room=room))  # type: ignore[call-arg]
-            await self._commits.flushed()
-            if stored := self._commits.rollbacks == rollbacks:
+            if stored := await self._commits.stored(Outcome()):
                 del codes[-_ROOMS_AT_A_TIME:]
             await asyncio.sleep(0 if stored else RETRY_SECONDS)
 

@@ -3,6 +3,7 @@
 Ratings are computed inside a commit, so a board is read back after the commit that changes it.
 """
 
+import asyncio
 from collections.abc import Iterable
 
 from tablecast.core.records.ratings import Leader, leaderboard
@@ -11,6 +12,8 @@ from tablecast.core.topics.names import Publication
 from tablecast.kit.game import Game
 from tablecast.kit.traits import traits
 from tablecast.store.interface import Batch, HostStore, Unavailable
+
+_REREAD_SECONDS = 2.0
 
 
 class Leaderboards:
@@ -25,6 +28,12 @@ class Leaderboards:
             game.name: await self._store.leaders(game.name) for game in games if traits(game).rated
         }
 
+    async def follow_others(self) -> None:
+        """Games on other shards change the ratings too."""
+        while True:
+            await asyncio.sleep(_REREAD_SECONDS)
+            self._stale.update(self._boards)
+
     def resend(self) -> list[str]:
         """Has the next `refresh` give every board, as it is then. Returns their topics."""
         self._unsent.update(self._boards)
@@ -32,7 +41,7 @@ class Leaderboards:
 
     async def refresh(self, batch: Batch) -> list[Publication]:
         """The boards that a committed batch changed. One that cannot be read now is read the next time."""
-        self._stale.update(result.game for result in batch.results)
+        self._stale.update(result.game for result in batch.results if result.game in self._boards)
         if batch.club:  # a ban or an erasure
             self._stale.update(self._boards)
         if batch.sessions:

@@ -6,14 +6,14 @@ A room that cannot be opened is set aside. It stays in the store, and the other 
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from weakref import WeakValueDictionary
 
 import orjson
 
 from tablecast.core import snapshot
-from tablecast.core.commands.loads import DormantRoom, Load, Query, StoredSession
+from tablecast.core.commands.loads import DormantRoom, Load, Query, StoredSession, Survey, Visit
 from tablecast.core.model import HOUSE, Room
 from tablecast.core.rooms import house, upkeep
 from tablecast.core.snapshot import Snapshot, Unplayable
@@ -28,13 +28,14 @@ log = logging.getLogger(__name__)
 class Loader:
     def __init__(self, store: HostStore, engine: Engine, commits: GroupCommit) -> None:
         self._store, self._engine, self._world, self._commits = store, engine, engine.world, commits
+        self.ask: Callable[[Survey | Visit], Awaitable[object]] | None = None  # other shards
         self._waking = asyncio.Lock()
         self._session_locks = WeakValueDictionary[str, asyncio.Lock]()
 
     async def restore(self) -> None:
-        """Loads every room that is not dormant, and opens the house table if this is the first start."""
+        """Loads this shard's rooms that are not dormant. At the first start, it opens the house table."""
         world, clock, batch = self._world, self._engine.clock, Batch()
-        world.dormant.update(await self._store.dormant_codes())
+        world.dormant.update(filter(world.shard.has_room, await self._store.dormant_codes()))
         spectators = defaultdict(list)
         for code, row in await self._store.spectators(None):
             spectators[code].append(row)
@@ -45,7 +46,8 @@ class Loader:
                 batch.rooms[room.code] = snapshot.dump(room)
                 batch.spectators |= snapshot.dump_spectators(room, (it.player_id for it in room.spectators))
 
-        for count, stored in enumerate(await self._store.live_rooms()):
+        live = (each for each in await self._store.live_rooms() if world.shard.has_room(each.code))
+        for count, stored in enumerate(live):
             if count % 100 == 99:
                 await asyncio.sleep(0)  # a lease is renewed on this loop
             if not self._open(stored, spectators[stored.code], resume):
@@ -55,7 +57,7 @@ class Loader:
                     )
                 world.dormant.add(stored.code)
                 _set_aside(stored, spectators[stored.code], batch)
-        if HOUSE not in world.rooms:
+        if HOUSE not in world.rooms and world.shard.has_room(HOUSE):
             table = house.open_table(self._engine.begin())
             self._engine.restore(table)
             batch.rooms[HOUSE] = snapshot.dump(table)
@@ -74,6 +76,8 @@ class Loader:
             case Query():
                 await self._commits.flushed()
                 return await load.read(self._store)
+            case Survey() | Visit() if self.ask is not None:
+                return await self.ask(load)
         return None
 
     async def _remember(self, session_id: str) -> int | None:

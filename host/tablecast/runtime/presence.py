@@ -52,6 +52,13 @@ class Presence:
             self._lapse_in(session, self._world.policy.idle_room_seconds)
         self._arrive(session)
 
+    def forget(self, session: str) -> None:
+        """Another shard now holds the session."""
+        if lapse := self._lapses.pop(session, None):
+            lapse.cancel()
+        self._awaited.discard(session)
+        self._world.present.discard(session)
+
     def stop(self) -> None:
         for lapse in self._lapses.values():
             lapse.cancel()

@@ -20,7 +20,7 @@ class RetainedState:
     def __init__(self, world: World) -> None:
         self._world = world
         self._views: dict[str, View] = {}
-        self._digest = Digest()
+        self._digest, self._lobby_topic = Digest(), names.lobby(world.shard.number)
         self._lobby = b""  # the digest as it was last submitted
 
     def restore(self, room: Room, now: int) -> None:
@@ -30,7 +30,7 @@ class RetainedState:
 
     def everything(self) -> list[Publication]:
         self._lobby = self._digest.payload()
-        topics = {**views.catalogue(self._world.games.values()), names.lobby(0): self._lobby}
+        topics = {**views.catalogue(self._world.own_games()), self._lobby_topic: self._lobby}
         rooms = [each for view in self._views.values() for each in views.retained(view)]
         return [*((topic, payload, True) for topic, payload in topics.items()), *rooms]
 
@@ -72,7 +72,7 @@ class RetainedState:
             self._lobby, self._digest.stale = before, True
 
         self._lobby = payload
-        return Outcome(None, [(names.lobby(0), payload, True)], roll_back)
+        return Outcome(None, [(self._lobby_topic, payload, True)], roll_back)
 
     def _show(self, code: str, room: Room | None, now: int, update: Update, touched: Collection[str]) -> None:
         view = self._views.get(code)

@@ -22,7 +22,7 @@ import orjson
 from tablecast.kit.game import Game
 from tablecast.kit.messages import Message, Move
 from tablecast.kit.rng import Rng
-from tablecast.kit.search import hard_move
+from tablecast.kit.search import hard_move, prepare
 from tablecast.kit.steps import load_position, moves_of, table_for
 from tablecast.registry import load_games
 
@@ -162,6 +162,7 @@ def _think(request: dict[str, Any], rules: type[Game]) -> Move | None:
         request["rules_version"],
         bytes.fromhex(request["seed"]),
     )
+    prepare(rules, len(thought.players), thought.options)  # slow the first time, and so off the clock
     until = time.monotonic() + request["seconds"]
     faulthandler.dump_traceback_later(request["limit"], exit=True)
     try:

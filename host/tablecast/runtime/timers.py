@@ -4,8 +4,10 @@ When it rings, it looks at the room as it is then. So a move and its timeout nev
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 from tablecast.core.change import Change
+from tablecast.core.model import Room
 from tablecast.core.policy import ms
 from tablecast.core.rooms import upkeep
 from tablecast.runtime.engine import Engine
@@ -15,7 +17,10 @@ from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit
 class Timers:
     def __init__(self, engine: Engine, commits: GroupCommit) -> None:
         self._engine, self._world, self._commits = engine, engine.world, commits
-        self._stalled: set[str] = set()  # rooms whose time ran out while the store was down
+        self._stalled: set[str] = set()  # rooms whose time ran out while their players could not move
+        # With several shards, this is asked before a wait for a move ends.
+        self.can_move: Callable[[Room], Awaitable[bool]] | None = None
+        self._asking: dict[str, asyncio.Task[None]] = {}
         self._loop = asyncio.get_running_loop()
         self._set: dict[str, tuple[int, asyncio.TimerHandle]] = {}
 
@@ -37,6 +42,8 @@ class Timers:
         for _, handle in self._set.values():
             handle.cancel()
         self._set.clear()
+        for task in self._asking.values():
+            task.cancel()
 
     def _arm(self, code: str, now: int, delay: int) -> None:
         self._set[code] = now + delay, self._loop.call_later((delay + 1) / 1000, self._ring, code)
@@ -44,7 +51,26 @@ class Timers:
     def _ring(self, code: str) -> None:
         del self._set[code]
         room = self._world.rooms[code]
-        if not self._commits.healthy:
+        match, now = room.running, self._engine.clock.steady()
+        ends = [time for time in (match.deadline, match.timer_ends) if time is not None] if match else []
+        if self.can_move is None or not any(time <= now for time in ends):
+            self._tick(room, heard=True)
+        elif code not in self._asking:
+            self._asking[code] = asyncio.create_task(self._ask_and_tick(room, self.can_move))
+
+    async def _ask_and_tick(self, room: Room, can_move: Callable[[Room], Awaitable[bool]]) -> None:
+        try:
+            heard = await can_move(room)
+        finally:
+            del self._asking[room.code]
+        if latest := self._world.rooms.get(room.code):
+            if armed := self._set.pop(room.code, None):
+                armed[1].cancel()
+            self._tick(latest, heard)
+
+    def _tick(self, room: Room, heard: bool) -> None:
+        code = room.code
+        if not (heard and self._commits.healthy):
             self._stalled.add(code)
             self._arm(code, self._engine.clock.steady(), ms(RETRY_SECONDS))
             return

@@ -4,46 +4,52 @@
 is an idempotency key: sent again, an accepted command gets the reply in its receipt and has no effect.
 """
 
+import contextlib
+
 from msgspec.structs import replace
 
 from tablecast.core.change import Change
 from tablecast.core.commands.envelope import Command
-from tablecast.core.commands.loads import DormantRoom, Load, StoredSession, is_missing
+from tablecast.core.commands.loads import DormantRoom, Load, StoredSession, Verdict, is_missing
 from tablecast.core.commands.row import HostCommand, Loaded
 from tablecast.core.commands.table import COMMANDS
+from tablecast.core.commands.visits import visit_for
 from tablecast.core.model import Receipt, Room, Session
 from tablecast.core.rooms import play
 from tablecast.core.rooms.reconcile import reconcile
-from tablecast.core.rooms.seating import attended, seated
+from tablecast.core.rooms.seating import attended, go_to, seated
 from tablecast.core.world import World
 from tablecast.kit.messages import Refusal
 from tablecast.kit.steps import moves_of
 
 
-def next_load(world: World, session_id: str, command: Command, loaded: Loaded) -> Load | None:
+def next_load(world: World, session_id: str, command: Command, loaded: Loaded, now: int = 0) -> Load | None:
     if _refused_unread(command):
         return None
     session = world.sessions.get(session_id)
     if session is None:
+        if not is_missing(world, StoredSession(session_id), loaded):  # erased since its command came
+            raise Refusal("unavailable", "Another host now serves you. Nothing happened: try again.")
         return StoredSession(session_id)
     if command.fault is not None:
         return None
     if session.room is not None and world.can_wake(session.room):
         return DormantRoom(session.room)
     row = _host_command(world, session, command)
-    if row is None or row.loads is None:
+    if row is None or session.ban is not None or world.receipt(session_id, command.id, now):
         return None
-    try:
-        for load in row.loads(world, session, command.read(row.message), loaded):
+    with contextlib.suppress(Refusal):  # `decide` meets it again, and answers with it
+        message = command.read(row.message)
+        for load in row.loads(world, session, message, loaded) if row.loads else ():
             if is_missing(world, load, loaded):
                 return load
-    except Refusal:  # `decide` meets it again, and answers with it
-        pass
+        if (visit := visit_for(world, session, command, message, loaded)) and visit not in loaded:
+            return visit
     return None
 
 
 def decide(change: Change, session_id: str, command: Command) -> bytes:
-    """Fills in `change` and returns the reply, or raises a Refusal."""
+    """Fills in `change` and returns the reply, or raises a Refusal. Empty: another shard will reply."""
     world = change.world
     if not _refused_unread(command) and (reply := earlier_reply(world, session_id, command, change.wall)):
         return reply
@@ -58,8 +64,16 @@ def decide(change: Change, session_id: str, command: Command) -> bytes:
     else:
         if row.guarded:
             _guard(attended(change, session), command)
-        row.handler(change, session, command.read(row.message))
+        message = command.read(row.message)
+        if visit := visit_for(world, session, command, message, change.loaded):
+            _follow_verdict(change, session, change.loaded[visit])
+        else:
+            row.handler(change, session, message)
     reconcile(change)
+    if change.session is not None and not world.shard.holds(change.session):
+        change.destination, change.session = change.session.room or "", None
+        if change.destination:
+            return b""
     acts = row is None or not row.reads_only
 
     # The reply names the room that the session is now in, or else the one that it has just left.
@@ -82,6 +96,13 @@ def earlier_reply(world: World, session_id: str, command: Command, now: int) -> 
     if receipt is not None and receipt.fingerprint != command.fingerprint():
         raise Refusal("id_reused", "That id belongs to another command. Give each command its own.")
     return receipt and receipt.reply
+
+
+def _follow_verdict(change: Change, session: Session, verdict: Verdict) -> None:
+    if verdict.refusal is not None:
+        raise Refusal(*verdict.refusal)
+    if verdict.room is not None:
+        go_to(change, session, verdict.room)
 
 
 def _refused_unread(command: Command) -> bool:

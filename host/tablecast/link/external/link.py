@@ -7,10 +7,14 @@ So the broker needs no persistence, and what is published while it is away can b
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
+import orjson
+
+from tablecast.core.shards import Shard
+from tablecast.core.topics import names
 from tablecast.core.topics.names import ROOT_TOPICS, Publication
 from tablecast.errors import UserError
 from tablecast.link.external.address import BrokerAddress
@@ -38,6 +42,7 @@ class ExternalLink(Link):
     guard: Callable[[], None]  # raises LeaseLost once this host is not the active one
     has_account: Callable[[str], Awaitable[bool]]
     _: KW_ONLY
+    shard: Callable[[], Shard] = Shard  # the one that this host has acquired
     observers: bool = True
     websocket_url: str | None = None  # where browsers reach the broker, if not at its own address
     host_has_tls: bool = False
@@ -99,7 +104,8 @@ class ExternalLink(Link):
         await self._logins.register(session_id, secret)
 
     async def open(self, listener: Listener, will: Publication) -> None:
-        self._listener, self._will = listener, will
+        self._listener, self._will, self._shard = listener, will, self.shard()
+        self._inbox = names.inbox(self._shard.number)
         self._reconnecting = asyncio.create_task(self._stay_connected(await self._connect()))
         self._revocations.resume()
 
@@ -174,7 +180,8 @@ class ExternalLink(Link):
         topic, payload, retain = self._will
         connection = await Connection(
             self.address,
-            client_id=self.address.active_client_id,
+            client_id=self.address.active_client_id
+            + (f"-{number}" if (number := self._shard.number) else ""),
             will=(self._prefix + topic, payload, retain),
             guard=self.guard,
             version5=False,
@@ -185,11 +192,14 @@ class ExternalLink(Link):
             retained = await self._retained(connection)
             own = await own_topics(retained, self.has_account)
             # Cleared before subscribing, or the clearing would come back as an empty command.
-            commands = {name for name in own if sender(name)}
-            connection.publish((self._prefix + name, b"", True) for name in commands)
+            # Only a session's home clears it: to any other shard, the clearing is a command for someone else.
+            commands = {name: session for name in own if (session := sender(name))}
+            cleared = (name for name, session in commands.items() if self._shard.is_home(session))
+            connection.publish((self._prefix + name, b"", True) for name in cleared)
             await connection.round_trip()
             connection.on_message = lambda *message: early.append(message)
-            if not await connection.subscribe([self._prefix + topic, f"{self._prefix}sessions/+/command"]):
+            heard = (topic, names.session("+", "command"), self._inbox)
+            if not await connection.subscribe([self._prefix + each for each in heard]):
                 raise UserError(
                     f"The broker at {self.location} does not let this login subscribe to commands."
                 )
@@ -197,13 +207,15 @@ class ExternalLink(Link):
             connection.abort("it was not opened")
             raise
         self._connection, self._announced, connection.on_message = connection, b"", self._heard
-        if foreign := [name for name in retained.keys() - own if not name.startswith("hosts/")]:
+        if foreign := [
+            name for name in retained.keys() - own if not name.startswith(("hosts/", "sessions/canary."))
+        ]:
             log.warning(
                 "Other programs use topics beside tablecast's, which are left alone. Consider --topic-prefix",
                 extra={"count": len(foreign), "example": self._prefix + min(foreign)},
             )
-        self.publish(dead_hosts(retained, topic))
-        self._listener.resync(own - commands)
+        self.publish(dead_hosts(_without_other_shards(retained, self._shard), topic))
+        self._listener.resync(own.difference(commands))
         for message in early:
             self._heard(*message)
         return connection
@@ -234,5 +246,19 @@ class ExternalLink(Link):
         name = topic.removeprefix(self._prefix)
         if session_id := sender(name):
             self._listener.command(session_id, payload)
+        elif name == self._inbox:
+            self._listener.from_peer(payload)
         elif name == self._will[0] and self._announced not in (b"", payload):
             self.publish([(name, self._announced, True)])  # it was the late Will of a host with the same name
+
+
+def _without_other_shards(retained: Mapping[str, bytes], shard: Shard) -> dict[str, bytes]:
+    """Leaves out the topics of the hosts that may be active beside this one."""
+    hosts = {name: payload for name, payload in retained.items() if name.startswith("hosts/")}
+    for name, payload in [*hosts.items()]:
+        with contextlib.suppress(ValueError, LookupError, TypeError):
+            status = orjson.loads(payload)
+            if status["shards"] == shard.total and status["shard"] != shard.number:
+                del hosts[name]
+                hosts.pop(f"{name}/stats", None)
+    return hosts

@@ -14,13 +14,12 @@ from pymongo.asynchronous.client_session import AsyncClientSession
 from pymongo.errors import ClientBulkWriteException, OperationFailure
 from pymongo.read_concern import ReadConcern
 
-from tablecast.core.operators.model import Erasure
 from tablecast.core.records.ratings import Rating, Result, rate
 from tablecast.store.interface import Batch, LeaseLost, OutcomeUnknown, Unavailable
 from tablecast.store.mongo import documents
 from tablecast.store.mongo.database import DURABLE, FAULTS, Database, available, cause
 from tablecast.store.mongo.lease import Lease
-from tablecast.store.mongo.writes import Write, Writes
+from tablecast.store.mongo.writes import Writes
 
 _WRITE_CONFLICT = 112
 _CONFLICT_WAITS = (0, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5)  # seconds before each attempt
@@ -56,7 +55,7 @@ class Committer:
         with available():
             # Raising `tried` shuts out a late commit. `asked` makes it a write, which a majority confirms.
             fence = await self._db.meta.find_one_and_update(
-                {"_id": "fence", "epoch": self._lease.epoch},
+                self._lease.fence,
                 {"$max": {"tried": self._number}, "$inc": {"asked": 1}},
                 return_document=ReturnDocument.AFTER,
                 session=self._session,
@@ -72,7 +71,7 @@ class Committer:
         await self._abort()  # one that was cancelled half-way
         await self._session.start_transaction(ReadConcern("local"), DURABLE, ReadPreference.PRIMARY)
         fence = UpdateOne(
-            {"_id": "fence", "epoch": self._lease.epoch, "tried": {"$lt": self._number}},
+            self._lease.fence | {"tried": {"$lt": self._number}},
             {"$set": {"tried": self._number, "committed": self._number}},
             namespace=f"{self._db.name}.meta",
         )
@@ -80,10 +79,8 @@ class Committer:
         done = await self._db.client.bulk_write(writes, self._session)
         if done.matched_count + done.upserted_count < sum(type(each) is UpdateOne for each in writes):
             raise self._lease_lost()
-        for write in batch.club:
-            if isinstance(write, Erasure):
-                await self._rewrite_games(write)
-            await self._db.client.bulk_write([*self._writes.of_club(write)], self._session)
+        if club := [each for write in batch.club for each in self._writes.of_club(write)]:
+            await self._db.client.bulk_write(club, self._session)
         self._lease.check()
 
     async def _rate(self, results: Sequence[Result]) -> Iterable[Rating]:
@@ -96,15 +93,6 @@ class Committer:
             before = [rating for player in result.players if (rating := ratings.get((result.game, player)))]
             ratings |= {(each.game, each.player_id): each for each in rate(result, before)}
         return ratings.values()
-
-    async def _rewrite_games(self, erasure: Erasure) -> None:
-        writes: list[Write] = []
-        for game in await self._db.games.find({"players": erasure.player}, session=self._session).to_list():
-            moves = self._db.moves.find(documents.under(game["_id"]), session=self._session).sort("_id")
-            log = [documents.move(each) for each in await moves.to_list()]
-            writes += self._writes.of_rewritten(erasure.player, erasure.rewrite(documents.game(game), log))
-        if writes:
-            await self._db.client.bulk_write(writes, self._session)
 
     async def _abort(self) -> None:
         if self._session.in_transaction:

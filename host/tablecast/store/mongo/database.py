@@ -240,6 +240,5 @@ async def create(db: Database) -> None:
     await db.ratings.create_index([("game", 1), ("rating", -1), ("player", 1)], name="leaders")
     await db.ratings.create_index("player", name="rated")
     await db.spectators.create_index("player", name="watching")
-    await db.games.create_index("status", name="running", partialFilterExpression={"status": "playing"})
     await db.audit.create_index([("report", 1), ("_id", -1)], name="pages")
     await db.meta.update_one({"_id": "format"}, {"$max": {"version": FORMAT}})

@@ -1,12 +1,14 @@
-"""The store on a MongoDB replica set, which several hosts share: one is active, and the rest stand by."""
+"""The store on a MongoDB replica set, which hosts share. One is active for each shard."""
 
 import contextlib
+from collections.abc import Collection
 
 import pymongo
 from pymongo.errors import DuplicateKeyError
 
 from tablecast.core.model import Receipt, Session
 from tablecast.core.records.ratings import LEADERBOARD_SIZE, Leader
+from tablecast.core.shards import Shard
 from tablecast.core.snapshot import Snapshot
 from tablecast.errors import UserError
 from tablecast.store.interface import Account, Batch, Login, Store, StoredGame
@@ -23,6 +25,7 @@ from tablecast.store.mongo.database import (
     find,
     stored_format,
 )
+from tablecast.store.mongo.layout import Layout
 from tablecast.store.mongo.lease import Lease
 
 _SLOTS = {"$objectToArray": {"$ifNull": ["$receipts", {}]}}  # a session's receipts, as a list of `k` and `v`
@@ -66,6 +69,9 @@ class MongoStore(Store):
     def reserve(self) -> None:
         """Any number of hosts may stand by."""
 
+    async def share(self, shards: int, games: Collection[str]) -> None:
+        await self._lease.agree(Layout.of(shards, games))
+
     async def acquire(self) -> None:
         await self._lease.acquire(self._session.session_id)
         await self._acquired()
@@ -76,7 +82,12 @@ class MongoStore(Store):
         return free
 
     async def _acquired(self) -> None:
-        self.took_over = self._lease.took_over
+        lease = self._lease
+        self.shard, self.epoch, self.took_over = (
+            Shard(lease.shard, lease.layout.shards),
+            lease.epoch,
+            lease.took_over,
+        )
         with available():  # a newer release, or a copy, may have been here while this host stood by
             self._admit(await stored_format(self.db, self.location))
 

@@ -33,6 +33,7 @@ _READERS: dict[str, Callable[[Document], Iterable[Any]]] = {
     "ratings": lambda each: [documents.rating(each)],
     "audit": lambda each: [documents.audit_entry(each)],
     "notices": lambda each: [documents.notice(each)],
+    "orders": lambda each: [documents.order(each)],
 }
 _BATCHES: dict[str, Callable[[Rows], Batch]] = {
     "sessions": lambda rows: Batch(sessions={each.id: each for each in rows}),
@@ -43,6 +44,7 @@ _BATCHES: dict[str, Callable[[Rows], Batch]] = {
     "moves": lambda rows: Batch(log=[*rows]),
     "audit": lambda rows: Batch(club=[*rows]),
     "notices": lambda rows: Batch(club=[*rows]),
+    "orders": lambda rows: Batch(club=[*rows]),
 }
 _WAIT_SECONDS = LEASE_SECONDS + 2
 

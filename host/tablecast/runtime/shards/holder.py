@@ -1,0 +1,99 @@
+"""A session's holder carries out its commands, and hands it over when it goes to another shard's room.
+
+Only the holder caches or writes a session, and only it publishes the session's private topics. A hand-over
+therefore takes two commits. The first takes the player out of their room. Once the broker has cleared their
+topics, the second stores the new room's code. A crash at any point leaves one holder, which can tidy up.
+"""
+
+import asyncio
+import contextlib
+from enum import IntEnum
+from weakref import WeakValueDictionary
+
+from tablecast.core.commands.loads import StoredSession
+from tablecast.core.commands.messages import Away
+from tablecast.runtime.dispatcher import Dispatcher, Request
+from tablecast.runtime.engine import Engine
+from tablecast.runtime.group_commit import GroupCommit
+from tablecast.runtime.loader import Loader
+from tablecast.runtime.presence import Presence
+from tablecast.runtime.queues import UNAVAILABLE
+from tablecast.runtime.shards.leftovers import Leftovers
+from tablecast.runtime.shards.peers import Forward, NoAnswer, Peers, Ping
+from tablecast.store.interface import Unavailable
+
+_PING_SECONDS = 3
+
+
+class Next(IntEnum):
+    """What is left for the session's home to do."""
+
+    NOTHING = 0
+    REDIRECT = 1  # this shard is not the holder
+    ENTER = 2  # the session is handed over, and its new holder must carry the command out
+
+
+class Holder:
+    def __init__(
+        self,
+        engine: Engine,
+        commits: GroupCommit,
+        loader: Loader,
+        dispatcher: Dispatcher,
+        presence: Presence,
+        peers: Peers,
+        leftovers: Leftovers,
+    ) -> None:
+        self._engine, self._world, self._commits, self._loader = engine, engine.world, commits, loader
+        self._dispatcher, self._presence, self._peers, self._leftovers = (
+            dispatcher,
+            presence,
+            peers,
+            leftovers,
+        )
+        self._turns = WeakValueDictionary[str, asyncio.Lock]()
+
+    async def carry_out(self, forward: Forward) -> tuple[int, Next]:
+        """Returns the session's holder once the reply is published. Raises NoAnswer if there is no reply."""
+        session, here = forward.session, self._world.shard.number
+        received = asyncio.get_running_loop().time()
+        request = Request(session, command=forward.command, received=received, entering=forward.admitted)
+        async with self._turns.setdefault(session, asyncio.Lock()):
+            try:
+                if (holder := await self._holder_of(session)) != here:
+                    return holder, Next.REDIRECT
+                self._presence.heard(session, forward.command.name == Away.command)
+            except Unavailable:
+                request.failure = UNAVAILABLE
+            connections = self._leftovers.connections
+            await self._dispatcher.finish(request)
+            if request.destination is None or request.failure:
+                return here, Next.NOTHING
+            with contextlib.suppress(Unavailable, NoAnswer):
+                holder = await self._hand_over(session, request.destination or None, connections)
+                return holder, Next.ENTER if request.destination else Next.NOTHING
+            return here, Next.NOTHING
+
+    async def _holder_of(self, session: str) -> int:
+        while session not in self._world.sessions:
+            if isinstance(holder := await self._loader.fetch(StoredSession(session)), int):
+                return holder
+        return self._world.shard.number
+
+    async def _hand_over(self, session_id: str, room: str | None, connections: int) -> int:
+        world = self._world
+        await self._leftovers.cleared()
+        await self._peers.call(world.shard.number, Ping(), _PING_SECONDS)  # by way of the broker
+        if (
+            await self._holder_of(session_id) != world.shard.number
+            or connections != self._leftovers.connections
+        ):
+            raise NoAnswer  # a new connection: the clearing may have been lost with the old one
+        change = self._engine.begin()
+        change.session = world.sessions[session_id]._replace(room=room)
+        outcome = self._engine.apply(change)
+        self._presence.forget(session_id)
+        world.forget(session_id)
+        if not await self._commits.stored(outcome):
+            raise Unavailable
+        return world.shard.holder(change.session)
