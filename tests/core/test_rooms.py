@@ -20,7 +20,7 @@ def test_create_seats_the_owner(hall):
         "owner": "ann",
         "locked": False,
         "quick": False,
-        "options": {"turnSeconds": 0, "botSeconds": 1},
+        "options": {"turnSeconds": 0, "botSeconds": 1, "recapSeconds": 0},
         "players": [
             {"playerID": "ann", "name": "Анна <b>", "kind": "human", "ready": False, "present": True}
         ],
@@ -195,10 +195,12 @@ def test_a_leaver_is_rated_last_and_misses_the_rematch(hall):
     code = hall.room("resnappt", "ann", "bob", turnSeconds=1, cardsPerPlayer=5)
     hall.do("ann", "ADD_BOT")
     hall.do("ann", "START")
+    hall.do("ann", "PASS")
+    hall.do("bob", "PASS")
     hall.do("bob", "LEAVE")
     hall.play_out(code)
-    ((game, ranks),) = hall.results
-    assert (game, set(ranks), ranks["bob"] > 3) == ("resnappt", {"ann", "bob"}, True)
+    (result,) = hall.results
+    assert (result.game, set(result.ranks), result.ranks["bob"]) == ("resnappt", {"ann", "bob"}, 3)
     hall.do("ann", "READY")
     assert hall.seats(code) == ["ann", "bot.1"]
 

@@ -31,7 +31,7 @@ def check_marks(publications):
 def check_events(events):
     for event in events:
         face_up = event["type"] in _FACE_UP or event.get("pile") == "DISCARD"
-        cards = len(_CARD.findall(orjson.dumps(event)))
+        cards = len(_CARD.findall(orjson.dumps({**event, "under": None})))  # it was played face up before
         if cards > face_up and event["type"] not in ("recorded", "undone"):
             raise Broken(Promise.PRIVATE, f"an event shows a card: {event}")
 

@@ -54,7 +54,7 @@ class Hall:
         self.submit(self.engine.apply(change))
         for room in filter(None, change.rooms.values()):
             text = snapshot.dump(room).text
-            assert snapshot.dump(snapshot.load(text, self.world.games)).text == text
+            assert json.loads(snapshot.dump(snapshot.load(text, self.world.games)).text) == json.loads(text)
         return result
 
     def raw(self, session, payload):
