@@ -32,7 +32,7 @@ class Change(Struct):
     loaded: Mapping[Any, Any] = {}  # the store's answers to the command's queries
     skew: int = 0
     admitted: bool = False  # the sender has left a room on another shard for this one, so no key stops it
-    destination: str | None = None  # the room on another shard where the command must be carried out
+    destination: str | None = None  # the session's next room, if another shard is to hold it; "" for no room
     # A Struct makes each empty default anew.
     rooms: dict[str, Room | None] = {}  # None: it has expired
     spectators: dict[str, dict[str, None]] = {}  # by room: the ids of those who came, went or changed

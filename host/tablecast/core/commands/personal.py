@@ -7,7 +7,10 @@ import orjson
 from tablecast.core.change import Change
 from tablecast.core.commands.loads import GameRecord, HistoryPage, Load, Survey
 from tablecast.core.commands.messages import Hello, History, MyRooms
+from tablecast.core.commands.row import Loaded
 from tablecast.core.model import Room, Session
+from tablecast.core.operators.queries import PlayerWithId
+from tablecast.core.operators.steps import Step
 from tablecast.core.rooms import opening, seating
 from tablecast.core.topics import lobby
 from tablecast.core.world import World
@@ -30,7 +33,21 @@ def hello(change: Change, session: Session, message: Hello) -> None:
 def renamed(change: Change, session: Session, name: str) -> Session:
     """Renames the player in every room in memory. A dormant room learns the name when they return to it."""
     rename_in_rooms(change, session, name)
+    ShowName(session.id).leave_to_other_shards(change)
     return session._replace(name=name)
+
+
+class ShowName(Step, frozen=True):
+    """Brings the player's stored name to this shard's rooms."""
+
+    player: str
+
+    def needs(self, world: World, loaded: Loaded) -> list[Load]:
+        return [PlayerWithId(self.player)]
+
+    def apply(self, change: Change) -> None:
+        if (stored := change.loaded[PlayerWithId(self.player)]) is not None:
+            rename_in_rooms(change, Session(stored.id, stored.name), stored.name)
 
 
 def rename_in_rooms(change: Change, session: Session, name: str) -> None:

@@ -1,8 +1,12 @@
-"""The host's commands. A new one needs a message in `messages.py`, a handler, and a row here."""
+"""The host's commands. A new one needs a message in `messages.py`, a handler, and a row here.
+
+The commands that depend on an operator's role, KICK and RENAME among them, have their rows in `operators/`.
+"""
 
 from tablecast.core.commands import messages as m
 from tablecast.core.commands import personal
 from tablecast.core.commands.row import HostCommand, Loaded
+from tablecast.core.operators.table import ROWS as OPERATORS_ROWS
 from tablecast.core.rooms import absence, chat, entering, opening, owned, rewind, scorekeeping
 
 __all__ = ["COMMANDS", "HostCommand", "Loaded"]
@@ -21,9 +25,7 @@ _ROWS = (
     HostCommand(m.Order, owned.order),
     HostCommand(m.AddBot, owned.add_bot),
     HostCommand(m.AddGuest, owned.add_guest, guarded=True),
-    HostCommand(m.Kick, owned.kick),
     HostCommand(m.Transfer, owned.transfer),
-    HostCommand(m.Rename, owned.rename),
     HostCommand(m.Lock, owned.lock),
     HostCommand(m.Spectators, owned.spectators, reads_only=True),
     HostCommand(m.Say, chat.say),
@@ -38,4 +40,4 @@ _ROWS = (
     HostCommand(m.SeatPlayer, scorekeeping.seat),
     HostCommand(m.RemoveGuest, scorekeeping.remove_guest),
 )
-COMMANDS = {row.message.command: row for row in _ROWS}
+COMMANDS = {row.message.command: row for row in (*_ROWS, *OPERATORS_ROWS)}

@@ -31,7 +31,13 @@ def score_sheet(header: bytes, log: Sequence[bytes], games: Mapping[str, type[Ga
     for seat in game["seats"]:
         result, points = results.get(seat["playerID"], {}), [_points(seat, number) for number in rounds]
         sheet.writerow(
-            [_cell(seat["playerID"]), _cell(seat["name"]), *points, result.get("score"), result.get("rank")]
+            [
+                text_cell(seat["playerID"]),
+                text_cell(seat["name"]),
+                *points,
+                result.get("score"),
+                result.get("rank"),
+            ]
         )
     return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to read UTF-8
 
@@ -42,6 +48,9 @@ def _points(seat: Mapping[str, Any], number: int) -> int | None:
     return points if bonus is None else (points or 0) + bonus
 
 
-def _cell(text: str) -> str:
+def text_cell(text: str) -> str:
     """Keeps a spreadsheet from running the text as a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+_cell = text_cell
