@@ -70,16 +70,18 @@ class Club:
 
     async def _follow_orders(self) -> None:
         """One commit for each, so that many orders never make a long one."""
-        rollbacks = self._commits.rollbacks
         while orders := await self._store.orders(self._world.shard, _ORDERS_A_READ):
             for order in orders:
-                await self._follow(order)
-                await self._commits.flushed()
-                if self._commits.rollbacks != rollbacks:
-                    return
+                loaded: dict[Load, Any] = {}
+                try:
+                    if not await self._commits.stored(await self._follow(order, loaded)):
+                        return
+                finally:
+                    for load in loaded:
+                        if isinstance(load, StoredSession):
+                            self._release(load.id)
 
-    async def _follow(self, order: Order) -> None:
-        loaded: dict[Load, Any] = {}
+    async def _follow(self, order: Order, loaded: dict[Load, Any]) -> Outcome:
         try:
             step = read_step(order.step)
             while (load := self._next_load(step, loaded)) is not None:
@@ -89,7 +91,7 @@ class Club:
                 step.take(change)
                 reconcile(change)
             write(change, OrderDone(order.id))
-            self._commits.submit(self._engine.apply(change))
+            return self._engine.apply(change)
         except Unavailable:
             raise
         except Exception as error:  # it must not hold up the orders behind it
@@ -97,11 +99,7 @@ class Club:
                 raise Unavailable from error
             fault = not isinstance(error, Refusal)
             log.warning("An order cannot be carried out", extra={"cause": str(error)}, exc_info=fault)
-            self._commits.submit(Outcome(Batch(club=[OrderDone(order.id)])))
-        finally:
-            for load in loaded:
-                if isinstance(load, StoredSession):
-                    self._release(load.id)
+            return Outcome(Batch(club=[OrderDone(order.id)]))
 
     def _next_load(self, step: Step, loaded: dict[Load, Any]) -> Load | None:
         return next(

@@ -11,7 +11,7 @@ from tablecast.errors import UserError
 # AuditEntry, Notice and Order.
 KINDS = (
     *("accounts", "sessions", "receipts", "rooms", "spectators", "games", "moves", "ratings"),
-    *("audit", "notices"),
+    *("audit", "notices", "orders"),
 )
 CHUNK = 1000
 

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from tablecast.core.commands import personal
 from tablecast.core.commands.row import HostCommand
 from tablecast.core.operators import erasing, lists, members, notices, reports, roles, rooms
 from tablecast.core.operators import messages as m
@@ -36,6 +37,7 @@ _STEPS: msgspec.json.Decoder[Step] = msgspec.json.Decoder(
     | rooms.KickOut
     | rooms.RenameInRoom
     | rooms.RenamePlayer
+    | personal.ShowName
     | members.CutOff
     | members.SetBan
     | members.LeaveRooms
