@@ -76,6 +76,7 @@ class Undoable(Struct, frozen=True):
     step: int
     player_id: str | None
     shown: str  # the `undo` topic, as JSON
+    time_left: int | None = None  # on the mover's clock; with the full time again, UNDO could stall a game
 
 
 class Match(Struct, frozen=True, omit_defaults=True):

@@ -5,7 +5,7 @@ spectator apart, leaves defaults out, and says which rules version wrote the pos
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import orjson
@@ -14,8 +14,7 @@ from msgspec.structs import replace
 from tablecast.core.audience import NOBODY, Audience, Spectator
 from tablecast.core.model import Room
 from tablecast.kit.game import Game
-from tablecast.kit.messages import Message
-from tablecast.kit.steps import load_position
+from tablecast.kit.positions import dump_position, load_position
 
 FORMAT = 2
 
@@ -31,12 +30,13 @@ class Unplayable(Exception):
 
 
 def dump(room: Room) -> Snapshot:
-    match = room.match and replace(room.match, position=_raw(room.match.position))
+    """A game's values are encoded by orjson, as on its topics. msgspec has other rules, as for a set."""
+    match = room.match and replace(room.match, position=msgspec.Raw(dump_position(room.match.position)))
     stored = replace(
         room,
         options=room.options.plain,
         match=match,
-        events=_raw(room.events),
+        events=msgspec.Raw(orjson.dumps(room.events)),
         spectators=NOBODY,
         chat=(),
         departed=(),
@@ -88,14 +88,3 @@ def set_aside(snapshot: Snapshot) -> Snapshot:
     except (ValueError, LookupError, TypeError, AttributeError):  # damaged: keep it for whoever can mend it
         return snapshot._replace(dormant=True)
     return Snapshot(snapshot.code, True, orjson.dumps(stored))
-
-
-def _raw(value: object) -> msgspec.Raw:
-    """A game's values are encoded as on its topics. msgspec has other rules, as for a set."""
-    return msgspec.Raw(orjson.dumps(value, default=_plain))
-
-
-def _plain(value: object) -> Any:
-    if isinstance(value, Message):
-        return value.plain
-    raise TypeError

@@ -48,6 +48,7 @@ def game_entry(room: Room, match: Match) -> GameEntry:
         "seats": [
             {"playerID": player, "name": name, "kind": kind_of(player), "rounds": match.position.rounds(seat)}
             | ({} if (bonuses := bonuses_of(match.position, seat)) is None else {"bonuses": bonuses})
+            | ({"kicked": True} if player in room.banned else {})
             for seat, (player, name) in enumerate(zip(match.players, match.names, strict=True))
         ],
         "seed": match.seed,

@@ -4,6 +4,7 @@ from tablecast.core.audience import Spectator
 from tablecast.core.change import Change, event
 from tablecast.core.model import HOUSE, Room, Seat
 from tablecast.core.policy import HOUSE_GAME
+from tablecast.core.records.results import summary
 from tablecast.core.rooms import quick, seating, spectating
 
 
@@ -17,8 +18,10 @@ def reconcile(change: Change, room: Room) -> Room:
     """Between games, those who have played stand up, and those who are in line sit down."""
     if room.status == "playing":
         return room
-    if room.status != "waiting":
-        played, room = room.seats, change.edit(room, status="waiting", seats=())
+    if room.status != "waiting" and room.match is not None:
+        # A full line starts the next game in this same change, and `summary` then never shows this one.
+        told = event("turned_over", gameID=room.match.game_id, summary=summary(room.match))
+        played, room = room.seats, change.edit(room, told, status="waiting", seats=())
         for seat in played:
             if seat.attending:
                 since = None if seat.present else change.now

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tablecast.core.change import Change, event
 from tablecast.core.commands.loads import Load, Survey
 from tablecast.core.commands.messages import Create
@@ -30,7 +32,7 @@ def create_loads(_: World, session: Session, __: Create, ___: object) -> Iterato
 def create(change: Change, session: Session, message: Create) -> None:
     rules = game_named(change, message.game)
     options = rules.options.read(message.options or {}, "options")
-    _check_limit(change, session)
+    check_limit(change, session)
     room = open_room(change, session.id, rules, message.name or rules.title, options)
     key = message.key or None
     room = change.edit(room, owner=session.id, key=key, key_hash=key and key_hash(room.code, key))
@@ -44,6 +46,11 @@ def open_room(
     _drop_leftovers(change, creator)
     room = Room(_new_code(change), rules.name, name, options, change.now, quick=quick, creator=creator)
     return change.edit(room, event("created", None if quick else creator))
+
+
+def expire(change: Change, room: Room) -> None:
+    """A running game is never lost: its room only leaves memory."""
+    change.rooms[room.code] = replace(room, dormant=True) if room.running else None
 
 
 def may_close(room: Room, player_id: str) -> bool:
@@ -78,19 +85,19 @@ def _is_open(room: Room) -> bool:
     return room.status in ("waiting", "playing") and not room.quick
 
 
-def _check_limit(change: Change, session: Session) -> None:
-    """At the limit of open rooms, one that has stood empty for long expires early."""
+def check_limit(change: Change, session: Session) -> None:
+    """At the limit of open rooms, one that everyone left long ago makes way. It needs `OpenRooms` loaded."""
     limit = change.world.policy.max_rooms_per_session
     if sum(OpenRooms(session.id).answers(change.world, change.loaded)) < limit:
         return
-    mine = filter(_is_open, _created(change, session.id))
-    idle = next((room for room in mine if room.empty and room.active_at <= change.now - EMPTY_ROOM_MS), None)
+    left = (it for it in _created(change, session.id) if _is_open(it) and not (it.humans or it.spectators))
+    idle = next((room for room in left if room.active_at <= change.now - EMPTY_ROOM_MS), None)
     if idle is None:
         raise Refusal(
             "server_full",
             f"You have reached the limit of {limit} open rooms for one player. Leave one of them first.",
         )
-    change.rooms[idle.code] = None
+    expire(change, idle)
 
 
 def _drop_leftovers(change: Change, creator: str) -> None:

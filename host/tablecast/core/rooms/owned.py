@@ -62,7 +62,7 @@ def add_guest(change: Change, session: Session, message: AddGuest) -> None:
     if change.traits(room).bots:
         raise Refusal("unknown_command", f"{change.rules(room).title} has no guests. Use ADD_BOT.")
     seated(room, session)
-    _add(change, room, Seat(f"guest.{room.ids_made + 1}", message.name, "guest", ready=True, attending=False))
+    _add(change, room, seating.guest(f"guest.{room.ids_made + 1}", message.name))
 
 
 def kick(change: Change, session: Session, message: Kick) -> None:
@@ -100,7 +100,8 @@ def kick_out(change: Change, room: Room, player: str, by: str) -> Room:
     )
     if seat is not None and (match := room.running) is not None and not change.traits(room).bots:
         room = play.step(change, room, match, match.players.index(player), Retire())
-    return room
+    # The record says who was kicked, so that they cannot REOPEN a sheet once this room has closed.
+    return play.update_history(change, room) if change.traits(room).corrections else room
 
 
 def transfer(change: Change, session: Session, message: Transfer) -> None:

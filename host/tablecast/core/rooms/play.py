@@ -82,6 +82,7 @@ def own_move(change: Change, room: Room, match: Match, player_id: str, move: Mov
 
 def step(change: Change, room: Room, match: Match, seat: int | None, move: Move, own: bool = False) -> Room:
     before, table = match.position, table_at(room, match, match.step + 1)
+    wait_ends = match.deadline or match.timer_ends
     wire = move.wire  # before the rules can change the move
     position = advance(before, seat, move, table)
     player = None if seat is None else match.players[seat]
@@ -92,9 +93,9 @@ def step(change: Change, room: Room, match: Match, seat: int | None, move: Move,
             match = with_undoable(match, {**told, "command": move.command})
         else:
             allowed = own and seat is not None and can_take_back(before, position, seat, move, table)
-            match = with_undoable(match, told if allowed else None)
-    # Where seats do not take turns, who moved may be the game's secret.
-    secret_turn = (not table.events or type(move) is TimeOut) and before.turn() is None
+            match = with_undoable(match, told if allowed else None, wait_ends and wait_ends - change.now)
+    # Unless the turn was publicly this seat's, who moved may be the game's secret.
+    secret_turn = (not table.events or type(move) is TimeOut) and before.turn() != seat
     hidden: dict[str, object] = {"secretTurn": True} if secret_turn else {}
     if table.secrets:
         hidden["secrets"] = [{"to": [match.players[n] for n in to], "event": it} for to, it in table.secrets]
@@ -150,9 +151,12 @@ def with_players(match: Match, players: tuple[str, ...], names: tuple[str, ...])
     return replace(match, players=players, names=names, timeouts=(0,) * count, idle_since=(1,) * count)
 
 
-def with_undoable(match: Match, told: Mapping[str, Any] | None) -> Match:
-    undoable = None if told is None else Undoable(told["step"], told["playerID"], to_json(told).decode())
-    return replace(match, undoable=undoable)
+def with_undoable(match: Match, told: Mapping[str, Any] | None, time_left: int | None = None) -> Match:
+    if told is None:
+        return replace(match, undoable=None)
+    return replace(
+        match, undoable=Undoable(told["step"], told["playerID"], to_json(told).decode(), time_left)
+    )
 
 
 def _whisper(change: Change, room: Room, table: Table) -> None:

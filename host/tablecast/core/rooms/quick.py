@@ -43,9 +43,11 @@ def free_a_seat(change: Change, room: Room, newcomer: Session) -> Room:
 
 
 def start(change: Change, room: Room) -> Room:
-    """Starts with those who are ready. Anyone left over from the last game watches."""
+    """Starts with as many of those who are ready as the game can take. The others watch."""
+    ready = [seat for seat in room.seats if seat.ready]
+    count = max(each for each in change.traits(room).player_counts if each <= len(ready))
     for seat in room.seats:
-        if not seat.ready:
+        if seat not in ready[:count]:
             room = seating.stand_up(change, room, seat.player_id, seat.name)
     return play.start(change, room)
 
@@ -66,7 +68,7 @@ def reconcile(change: Change, room: Room) -> Room:
     rules, ready = change.rules(room), sum(seat.ready for seat in room.seats)
     if ready == rules.max_players:
         return start(change, room)
-    enough = ready in traits(rules).player_counts
+    enough = ready >= rules.min_players
     if enough != (room.starts_at is not None):
         starts_at = change.now + ms(change.world.policy.quick_start_seconds)
         room = change.edit(room, starts_at=starts_at if enough else None)

@@ -24,6 +24,7 @@ from tablecast.kit.messages import Refusal
 from tablecast.kit.traits import traits
 
 _LOG_PAGE = 500
+MOST_STEPS = 2000  # to replay, during which all other rooms wait
 
 
 def log_loads(world: World, session: Session, _: Log, __: Loaded) -> Iterator[Load]:
@@ -71,7 +72,7 @@ def undo(change: Change, session: Session, message: Undo) -> None:
     *earlier, last = _stages(_stored(change, GameRecord(match.game_id, match.step), match.step), rules)
     if not earlier:
         raise Refusal("wrong_phase", "There is nothing to undo.")
-    before, seq = earlier[-1], change.seq(room)
+    before, seq, time_left = earlier[-1], change.seq(room), match.undoable and match.undoable.time_left
     undone = orjson.loads(match.undoable.shown) if match.undoable else last.summary
     told = event("undone", session.id, **{key: it for key, it in undone.items() if key != "playerID"})
     match = replace(
@@ -86,6 +87,8 @@ def undo(change: Change, session: Session, message: Undo) -> None:
     change.log.append(log_entry(match, session.id, Undo(step=last.step).wire, [told], change.wall))
     if not before.position.over():
         match = waits.with_full_time(room, replace(match, status="playing", finished_at=None), change.now)
+    if time_left is not None:
+        match = waits.ending_at(match, change.now + time_left)
     room = change.edit(room, told, match=match, status=match.status)
     if whose == "any":
         known = dict(room.departed) | dict(zip(match.players, match.names, strict=True))
@@ -94,10 +97,11 @@ def undo(change: Change, session: Session, message: Undo) -> None:
     play.update_history(change, room)
 
 
-def reopen_loads(world: World, _: Session, message: Reopen, loaded: Loaded) -> Iterator[Load]:
+def reopen_loads(world: World, session: Session, message: Reopen, loaded: Loaded) -> Iterator[Load]:
     yield (query := GameRecord(message.game_id))
     if loaded[query] is not None:
         yield DormantRoom(orjson.loads(loaded[query].header)["room"])
+        yield opening.OpenRooms(session.id)
 
 
 def reopen(change: Change, session: Session, message: Reopen) -> None:
@@ -112,6 +116,8 @@ def reopen(change: Change, session: Session, message: Reopen) -> None:
     if room is None:
         if header["status"] != "finished":
             raise Refusal("wrong_phase", "That sheet was not finished, and its room is closed.")
+        if not change.admitted:
+            opening.check_limit(change, session)
         room = _room_for(change, session, rules, header, _stages(stored, rules), len(stored.log))
     if session.id in room.banned:
         raise Refusal("kicked", "You were removed from that room, and may only watch it.")
@@ -138,7 +144,9 @@ def _room_for(
     )
     match = play.with_undoable(match, last.summary if traits(rules).undo == "any" and last.step else None)
     # The log may hold guests who were removed, and a new guest must not get one of their ids.
-    room = change.edit(room, status="finished", ids_made=max(_guest_numbers(way), default=0))
+    ids_made = max(_guest_numbers(way), default=0)
+    kicked = tuple(seat["playerID"] for seat in header["seats"] if seat.get("kicked"))
+    room = change.edit(room, status="finished", ids_made=ids_made, banned=kicked)
     rows = {seat["playerID"]: seat["name"] for seat in header["seats"]}
     return play.update_history(change, scorekeeping.with_rows(change, room, match, rows))
 
@@ -156,6 +164,8 @@ def _stored(change: Change, query: GameRecord, steps: int | None = None) -> Stor
 
 
 def _stages(stored: StoredRecord, rules: type[Game]) -> list[Stage]:
+    if len(stored.log) > MOST_STEPS:
+        raise Refusal("too_large", f"This game has had over {MOST_STEPS} steps, and can no longer go back.")
     try:
         return stages(Record.read(record(stored.header, stored.log), "The record"), rules, check_events=False)
     except Mismatch:

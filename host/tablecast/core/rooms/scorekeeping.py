@@ -47,7 +47,12 @@ def seat(change: Change, session: Session, message: SeatPlayer) -> None:
         if (match := room.running) is not None and _retired(room, own):
             play.step(change, room, match, match.players.index(player), ComeBack())
     elif own is not None or (room.status == "finished" and seating.had_seat(room, player)):
-        raise Refusal("bad_message", "SEAT: that player has a row already. UNDO their arrival first.")
+        remedy = (
+            "Use REMOVE_GUEST or KICK for the other."
+            if room.status == "waiting"
+            else "UNDO their arrival first."
+        )
+        raise Refusal("bad_message", f"SEAT: that player has a row already. {remedy}")
     elif spectator is None:
         raise Refusal("bad_message", f'SEAT: "{player}" is not watching this room. They must JOIN it first.')
     elif message.row:
@@ -88,7 +93,7 @@ def with_rows(change: Change, room: Room, match: Match, rows: Mapping[str, str])
             if old.attending and old.present:
                 room = spectating.watch(change, room, Spectator(old.player_id, old.name, queued=True))
     seats = tuple(
-        room.seat_of(player) or seating.taken_over(change, room, Seat(player, name, ready=True))
+        room.seat_of(player) or replace(seating.guest(player, name), present=kind_of(player) == "guest")
         for player, name in rows.items()
     )
     return change.edit(room, seats=seats, match=play.with_players(match, (*rows,), (*rows.values(),)))

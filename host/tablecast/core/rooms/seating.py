@@ -87,11 +87,14 @@ def sit_again(change: Change, room: Room, player_id: str, name: str) -> Room:
 
 
 def rename(change: Change, room: Room, player_id: str, name: str) -> Room:
-    told = event("renamed", player_id, name=name)
-    if (spectator := room.spectator(player_id)) is not None:
-        room = spectating.put(change, room, replace(spectator, name=name), told)
-    elif (seat := room.seat_of(player_id)) is not None:
-        room = _rename_in_match(change, edit_seat(change, room, seat, told, name=name), player_id, name)
+    """The room is not told the new name of someone who was kicked: that would be a way to chat."""
+    seat, spectator = room.seat_of(player_id), room.spectator(player_id)
+    silent = player_id in room.banned and kind_of(player_id) == "human"
+    told = [] if silent else [event("renamed", player_id, name=name)]
+    if spectator is not None:
+        room = spectating.put(change, room, replace(spectator, name=name), *([] if seat else told))
+    if seat is not None and not silent:
+        room = _rename_in_match(change, edit_seat(change, room, seat, *told, name=name), player_id, name)
     return room
 
 
@@ -124,6 +127,10 @@ def leave(change: Change, room: Room, player_id: str, why: str = "left") -> Room
     if room.status != "playing":
         seats = (each for each in room.seats if each is not seat)
     return change.edit(room, seats=tuple(seats))
+
+
+def guest(player_id: str, name: str) -> Seat:
+    return Seat(player_id, name, "guest", ready=True, attending=False)
 
 
 def taken_over(change: Change, room: Room, seat: Seat) -> Seat:

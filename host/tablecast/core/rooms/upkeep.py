@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from tablecast.core.change import Change, event
 from tablecast.core.model import HOUSE, Room
 from tablecast.core.policy import RECOUNT_MS, Policy, ms
-from tablecast.core.rooms import absence, play, quick, seating, spectating, waits
+from tablecast.core.rooms import absence, opening, play, quick, seating, spectating, waits
 from tablecast.core.rooms.reconcile import reconcile
 from tablecast.kit.messages import Move
 from tablecast.kit.steps import TimeOut, TimerEnded, awaited
+
+FAULT_RETRY_MS = 60_000
 
 
 def next_due(room: Room, policy: Policy, now: int) -> int | None:
@@ -33,7 +35,7 @@ def tick(change: Change, room: Room) -> None:
         return time is not None and time <= change.now
 
     if due(_expires_at(room, policy)):
-        change.rooms[room.code] = replace(room, dormant=True) if match else None
+        opening.expire(change, room)
         return
     for seat in room.seats:
         if due(absence.gone_at(seat, policy)):
@@ -69,9 +71,18 @@ def bot_move(change: Change, room: Room, seat: int, move: Move) -> None:
 
 
 def report_fault(change: Change, room: Room) -> None:
-    """Tells the players that the game failed on the host's step, and lets them ABANDON it."""
-    if (match := room.running) is not None and not match.fault:
-        change.edit(room, event("fault"), match=replace(match, fault=True))
+    """Tells the players that the game failed on the host's step, and lets them ABANDON it.
+
+    A wait that has run out is put off. Otherwise each change of the room would try the failing step again.
+    """
+    if (match := room.running) is None:
+        return
+    ends = match.deadline or match.timer_ends
+    if ends is not None and ends <= change.now:
+        match = waits.ending_at(match, change.now + FAULT_RETRY_MS)
+    elif match.fault:
+        return
+    change.edit(room, event("fault"), match=replace(match, fault=True))
 
 
 def clock_set(change: Change, room: Room) -> None:

@@ -53,6 +53,11 @@ def with_full_time(room: Room, match: Match, now: int) -> Match:
     return replace(match, deadline=deadline, timer_ends=timer_ends, resumes_at=None, reading=())
 
 
+def ending_at(match: Match, time: int) -> Match:
+    """Moves the deadline or the timer's end, whichever the game has."""
+    return replace(match, deadline=match.deadline and time, timer_ends=match.timer_ends and time)
+
+
 def has_read(room: Room, match: Match, player_id: str, now: int) -> Match:
     """The pause ends, and the turn's clock starts, once its last reader is done."""
     if reading := tuple(each for each in match.reading if each != player_id):

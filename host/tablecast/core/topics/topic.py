@@ -17,9 +17,9 @@ class Topic:
         self.payload = b""
 
     def show(self, value: object, out: list[Publication]) -> None:
-        """Values are immutable, so the same object as before has the same payload. Bytes go as they are."""
+        """Values are immutable, so the same object as before has the same payload."""
         if value is not self.value:
-            payload = value if type(value) is bytes else topic_payload(value)
+            payload = topic_payload(value)
             self.value = value
             if payload != self.payload:
                 self.payload = payload
