@@ -21,7 +21,7 @@ from tablecast.cli.roster import Member, checked_name, read_roster
 from tablecast.core.operators.logins import MIN_SECRET_BYTES, SESSION_ID, login_path
 from tablecast.core.operators.members import CutOff
 from tablecast.core.operators.model import NewRole
-from tablecast.core.records.spreadsheet import _cell as text_cell
+from tablecast.core.records.spreadsheet import text_cell
 from tablecast.errors import UserError
 from tablecast.kit.messages import Refusal
 from tablecast.link.external.address import BrokerAddress
