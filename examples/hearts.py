@@ -10,16 +10,15 @@ from tablecast import (
     DECK,
     Card,
     Cards,
-    Counter,
     Hand,
     Move,
     Options,
     Pick,
     Prompt,
     Rng,
-    Row,
     Table,
     TableGame,
+    Text,
     View,
     form,
     with_seat,
@@ -159,7 +158,7 @@ class Hearts(TableGame):
         return replace(self.dealt(self.deal + 1, totals, table), last_trick=self.last_trick)
 
     def view(self, seat: int | None, table: Table) -> Iterator[View]:
-        yield Row(Counter("Deal", self.deal + 1), Counter("Hearts", "broken" if self.broken else "unbroken"))
+        yield Text(f"Deal {self.deal + 1}" + (" · Hearts broken" if self.broken else ""), "title")
         if self.leader is None:
             gifts = [Card(face_down=True, seat=each) for each in SEATS if self.given[each]]
             yield Cards(gifts, label="Passed")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tablecast import Cell, Grid, Move, Table, TableGame, View
+from tablecast import Cell, Grid, Move, Prompt, Table, TableGame, View
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
@@ -37,7 +37,8 @@ class TicTacToe(TableGame):
 
     def view(self, seat: int | None, table: Table) -> View:
         won = self.line("X") + self.line("O")
-        return Grid([Cell(mark, marked=cell in won) for cell, mark in enumerate(self.board)], 3, tap=Mark)
+        cells = [Cell(mark, marked=cell in won) for cell, mark in enumerate(self.board)]
+        return [Grid(cells, 3, tap=Mark), seat is not None and Prompt(f"You are {'XO'[seat]}.")]
 
     def public(self, players: Sequence[str]) -> dict[str, object]:
         return {"board": self.board}  # a topic of its own, for devices that draw no widgets

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from tablecast import (
     Button,
+    Column,
     Counter,
     Dice,
     Die,
@@ -122,9 +123,7 @@ class Yacht(TableGame):
             yield Dice(dice, label=label, roll=self.rolls, tap=Reroll)
         owner = seat if seat is not None and self.over() else self.mover
         boxes = [self.box(owner, box) for box in BOXES]
-        yield Row(boxes[:4])
-        yield Row(boxes[4:8])
-        yield Row(boxes[8:], label=f"{table.names[owner]}'s card")
+        yield Column(Row(boxes[:4]), Row(boxes[4:8]), Row(boxes[8:]), label=f"{table.names[owner]}'s card")
         if seat == self.mover and not self.over():
             if not self.rolls:
                 yield Button("Roll the dice", Roll)

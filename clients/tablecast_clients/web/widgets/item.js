@@ -49,13 +49,13 @@ export function thing({ draft }, item, { kind, name, twice, marked = item.marked
   );
 }
 
-/** A group of things with its name under it. @param {string} classes @param {string | undefined} label @param {...Child} content */
+/** A group of things with its name above it. @param {string} classes @param {string | undefined} label @param {...Child} content */
 export const labelled = (classes, label, ...content) =>
   h(
     `div.w-labelled.${classes}`,
     { role: label && "group", "aria-label": label },
-    content,
     label && h("span.w-label", { "aria-hidden": true }, label),
+    content,
   );
 
 /** The length of the longest word, from which the styles choose a size of type that fits. @param {string} text */
