@@ -202,6 +202,8 @@ interface LogStep {
   at: number;
   seq?: number;
   events: RoomEvent[];
+  /** How many of the first events were told to my seat alone. */
+  secrets?: number;
 }
 
 interface ChatLine extends Named {

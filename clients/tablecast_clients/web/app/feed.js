@@ -53,13 +53,21 @@ class Feed {
     this.#entry(seq).secrets = events;
   }
 
-  /** Fills in what the page did not see of the game. @param {LogStep[]} log From the deal on. */
-  recall(log) {
-    for (const { step, seq = BEFORE_SEQS + step, events } of log) {
-      if (step === 0) this.#forgetBefore(seq);
-      const entry = this.#entry(seq);
+  /** Fills in what the page did not see of a game. @param {string} gameID @param {LogStep[]} log From the deal on. */
+  recall(gameID, log) {
+    const seqOf = (/** @type {LogStep} */ { step, seq }) => seq ?? BEFORE_SEQS + step;
+    const firstMove = log.find(({ step }) => step > 0);
+    // The log does not say at which `seq` the game began. If the page missed that, just before its first move will do.
+    const seen = this.happenings.find(({ event }) => event.type === "started" && event.gameID === gameID);
+    const start = seen?.seq ?? (firstMove ? seqOf(firstMove) : this.#seq) - 0.5;
+    this.#forgetBefore(start);
+    if (!seen) this.#entry(start).told = [{ type: "started", gameID }];
+    for (const logged of log) {
+      const { step, events, secrets = 0 } = logged;
+      const entry = this.#entry(step ? seqOf(logged) : start);
+      if (!entry.secrets.length) entry.secrets = events.slice(0, secrets);
       const known = new Set([...entry.told, ...entry.secrets].map(({ type }) => type));
-      entry.told = [...entry.told, ...events.filter(({ type }) => !known.has(type))];
+      entry.told = [...entry.told, ...events.slice(secrets).filter(({ type }) => !known.has(type))];
     }
     this.#unbrokenFrom = -Infinity;
   }

@@ -57,7 +57,7 @@ const refreshLog = refresher(async () => {
     log.push(...reply.log);
     more = reply.more;
   }
-  if (feed.code === code && session.room?.gameID === gameID) feed.recall(log);
+  if (feed.code === code && session.room?.gameID === gameID) feed.recall(gameID, log);
 });
 
 const refreshChat = refresher(async () => {
