@@ -40,6 +40,7 @@ class World:
     created: dict[str, set[str]] = field(default_factory=dict)  # codes by creator
     seated: dict[str, set[str]] = field(default_factory=dict)  # codes by playerID: see `rooms_of`
     sheets: dict[str, str] = field(default_factory=dict)  # codes by gameID, of games that take corrections
+    sheets_closed: int = 0  # how often one has left `sheets`; a sheet read before that may be stale
     clock_set_at: int | None = None  # by the wall clock, just after its last step
 
     def own_games(self) -> list[type[Game]]:
@@ -126,6 +127,8 @@ class World:
             self._index(old, listed=False)
         if room is not None:
             self._index(room, listed=True)
+        if old and old.match and old.status != "waiting" and traits(self.games[old.game]).corrections:
+            self.sheets_closed += old.match.game_id not in self.sheets
 
     def _index(self, room: Room, listed: bool) -> None:
         if room.quick and room.status == "waiting":

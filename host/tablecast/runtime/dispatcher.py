@@ -132,7 +132,6 @@ class Dispatcher:
     def _admit(self, request: Request) -> bool:
         """A command over a limit is admitted with a fault, so that its refusal keeps its turn."""
         session, command, request.admitted = request.session, request.command, True
-        self._metrics.received()
         backlog, queued = self._commits.backlog, self.queues.length(session)
         overloaded = backlog >= MAX_BACKLOG or queued >= MAX_QUEUE
         limit = UNAVAILABLE if overloaded else self._rate_limit(request)

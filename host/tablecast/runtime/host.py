@@ -189,7 +189,11 @@ class Host:
         if self._stopping.is_set() or not self.world.shard.is_home(session_id):
             return
         if session_id in self.world.present or SESSION_ID.fullmatch(session_id):
-            (self._sharding.home if self._sharding else self._inbox).add(session_id, payload)
+            if self._sharding:
+                self._metrics.received(1)
+                self._sharding.home.add(session_id, payload)
+            else:
+                self._inbox.add(session_id, payload)
 
     def from_peer(self, payload: bytes) -> None:
         if self._sharding:
@@ -221,6 +225,7 @@ class Host:
 
     def _take(self, commands: Mapping[str, Command]) -> None:
         received = asyncio.get_running_loop().time()
+        self._metrics.received(len(commands))
         with contextlib.suppress(LeaseLost):  # the group commit finds that out too, and ends the run
             for session_id, command in commands.items():
                 self._presence.heard(session_id, command.name == Away.command)

@@ -39,9 +39,9 @@ class Metrics:
             "tablecast_command_seconds", "From a command to its reply", buckets=_BUCKETS, registry=registry
         )
 
-    def received(self) -> None:
-        self._commands += 1
-        self._received.inc()
+    def received(self, commands: int) -> None:
+        self._commands += commands
+        self._received.inc(commands)
 
     def refused(self, code: str) -> None:
         self._refused += 1

@@ -1,11 +1,17 @@
 """Interrupts a game's code that runs too long. All rooms share one thread, so it would stop them all.
 
-It uses SIGALRM, and so does nothing on Windows or outside the main thread.
+A timer ticks while the host is busy, and a block that lasts for too many ticks is interrupted. A move thus
+makes no system call, and a pause of the whole process counts as one tick. It uses SIGALRM, and so does
+nothing on Windows or outside the main thread.
 """
 
+import atexit
 import signal
 import threading
 from types import TracebackType
+from typing import ClassVar
+
+_TICKS = 10
 
 
 class Overrun(Exception):
@@ -19,24 +25,35 @@ class _Interrupt(BaseException):
 class Watchdog:
     """`with watchdog:` limits the block, which must be safe to abandon at any point. None is no limit."""
 
+    _ticking: ClassVar["Watchdog | None"] = None  # a process has one such timer
+
     def __init__(self, seconds: float | None) -> None:
         possible = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-        self._seconds, self._armed = seconds if possible else None, False
-        if self._seconds:
-            signal.signal(signal.SIGALRM, self._interrupt)
+        self._seconds = seconds if possible else None
+        self._ticks: int | None = None  # since the block began; None outside one
 
     def __enter__(self) -> None:
-        if self._seconds:
-            self._armed = True
-            signal.setitimer(signal.ITIMER_REAL, self._seconds, self._seconds)
+        self._ticks = 0
+        if self._seconds and Watchdog._ticking is not self:
+            Watchdog._ticking = self
+            signal.signal(signal.SIGALRM, self._tick)
+            atexit.register(self._stop)  # a tick while the interpreter shuts down would kill the process
+            signal.setitimer(signal.ITIMER_REAL, self._seconds / _TICKS, self._seconds / _TICKS)
 
     def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> None:
-        if self._seconds:
-            self._armed = False
-            signal.setitimer(signal.ITIMER_REAL, 0)
-        if isinstance(error, _Interrupt):
+        self._ticks = None
+        if error is not None and isinstance(error, _Interrupt):
             raise Overrun(f"A step ran for more than {self._seconds:g} s (see --move-seconds).") from error
 
-    def _interrupt(self, *_: object) -> None:
-        if self._armed:
+    def _stop(self) -> None:
+        Watchdog._ticking = None
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        atexit.unregister(self._stop)
+
+    def _tick(self, *_: object) -> None:
+        if self._ticks is None:
+            self._stop()
+        elif self._ticks < _TICKS:
+            self._ticks += 1
+        else:
             raise _Interrupt
