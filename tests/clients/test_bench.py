@@ -11,6 +11,8 @@ import pytest
 from tablecast_clients.address import Endpoint
 from tablecast_clients.bench import measure, report
 from tablecast_clients.bench.wire import Connection, Traffic, packet, string
+from tests.support.mongo import mongo  # noqa: F401
+from tests.support.mosquitto import Mosquitto
 
 
 def bench(*flags, **options):
@@ -114,5 +116,21 @@ def test_everyone_returns_to_a_restarted_server(tmp_path):
     assert result.returncode == 0, result.stderr
     figures = json.loads(result.stdout)
     assert (figures["connections"], figures["lostSeats"], figures["droppedConnections"]) == (12, 0, 0)
-    assert figures["subscribedP50Seconds"] <= figures["subscribedLastSeconds"] <= figures["answeredLastSeconds"]
+    assert (
+        figures["subscribedP50Seconds"] <= figures["subscribedLastSeconds"] <= figures["answeredLastSeconds"]
+    )
     assert not list(tmp_path.iterdir())
+
+
+def test_it_starts_several_hosts_and_gives_each_ones_cpu(mongo, tmp_path):  # noqa: F811
+    with Mosquitto(tmp_path / "broker") as broker:
+        flags = "--store", mongo.url(), "--broker", broker.url, "--pid", broker.process.pid, "--json"
+        result = bench(
+            "--shards", 2, "--rooms", 3, "--seconds", 2, "--warmup", 0, "--data-in", tmp_path, *flags
+        )
+    assert result.returncode == 0, result.stderr
+    figures = json.loads(result.stdout)
+    first, second = figures["eachHostCpuMsPerMove"]
+    assert first + second == pytest.approx(figures["hostsCpuMsPerMove"], abs=0.002)
+    assert 1 <= figures["busiestHostShare"] <= 2
+    assert list(figures["othersCpuMsPerMove"]) == ["mosquitto"]

@@ -57,14 +57,18 @@ class Lobby(Run):
             await owner.ask("START")
 
     async def _await_summary(self) -> None:
-        complete = asyncio.Event()
+        complete, counts = asyncio.Event(), [0] * max(1, self.plan.hosts)
 
-        def read(payload: bytes) -> None:
-            if payload and (lobby := orjson.loads(payload))["waiting"] + lobby["playing"] >= self.plan.rooms:
+        def read(shard: int, payload: bytes) -> None:
+            if payload:
+                lobby = orjson.loads(payload)
+                counts[shard] = lobby["waiting"] + lobby["playing"]
+            if sum(counts) >= self.plan.rooms:
                 complete.set()
 
         observer = self.load.connection()
-        observer.listen("rooms/_lobby/0", read)
+        for shard in range(len(counts)):
+            observer.listen(f"rooms/_lobby/{shard}", partial(read, shard))
         await observer.open()
         await observer.subscribe("rooms/_lobby/+")
         await complete.wait()

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import math
+from collections import defaultdict
 from time import perf_counter, process_time
 
 from tablecast_clients.bench.rooms import Audience
@@ -28,9 +29,9 @@ class Play(Run):
         for room in rooms:
             room.start()
         await self.play("Warming up", plan.warmup)
-        before = self._counters()
+        before, each_before = self._counters(), self.cpu_of_each()
         await self.play("Measuring", plan.seconds)
-        after = self._counters()
+        after, each_after = self._counters(), self.cpu_of_each()
         load.running = False
 
         spent = {name: after[name] - before[name] for name in after}
@@ -44,6 +45,7 @@ class Play(Run):
             "games": spent["games"],
             "movesPerSecond": ratio(moves, wall),
             "movesPerCpuSecond": ratio(moves, server_cpu),
+            **self._cpu_a_move([b - a for a, b in zip(each_before, each_after, strict=True)], moves),
             "p50Ms": milliseconds(percentile(latencies, 0.5)),
             "p99Ms": milliseconds(percentile(latencies, 0.99)),
             "bytesInPerMove": ratio(spent["sent"], moves),
@@ -57,6 +59,23 @@ class Play(Run):
             "generatorMovesPerCpuSecond": ratio(moves, spent["generator"]),
             "stalledRooms": sum((room.waiting_since or math.inf) <= patience for room in rooms),
             **(await _observed(audience, before["wall"]) if audience else {}),
+        }
+
+    def _cpu_a_move(self, seconds: list[float], moves: float) -> Figures:
+        """Each process's CPU time is divided by the moves of all rooms, so the parts add up."""
+        count = self.plan.hosts
+        hosts, others = seconds[:count], defaultdict[str, float](float)
+        for process, cpu in zip(self.processes[count:], seconds[count:], strict=True):
+            others[process.name()] += cpu
+
+        def a_move(cpu: float) -> float | None:
+            return round(1000 * cpu / moves, 3) if moves else None
+
+        return {
+            "hostsCpuMsPerMove": a_move(sum(hosts)) if hosts else None,
+            "eachHostCpuMsPerMove": [*map(a_move, hosts)] if count > 1 else None,
+            "busiestHostShare": ratio(max(hosts) * count, sum(hosts)) if count > 1 else None,
+            "othersCpuMsPerMove": {name: a_move(cpu) for name, cpu in others.items()} or None,
         }
 
     def _counters(self) -> dict[str, float]:

@@ -15,6 +15,10 @@ from tablecast_clients.bench.run import Progress
 _ROWS = {
     "Moves a second": "{movesPerSecond:,.0f}",
     "Moves per server CPU-second": "{movesPerCpuSecond:,.0f}",
+    "Host CPU a move": "{hostsCpuMsPerMove:.2f} ms",
+    "Each host's part of that": "{eachHostCpuMsPerMove} ms",
+    "The busiest host": "{busiestHostShare:.2f} times its share",
+    "Other CPU a move": "{othersCpuMsPerMove} ms",
     "From a move to the next player": "p50 {p50Ms:,.1f} ms, p99 {p99Ms:,.1f} ms",
     "From a move to the last observer": "p50 {lastObserverP50Ms:,.1f} ms, p99 {lastObserverP99Ms:,.1f} ms",
     "Moves that all observers saw": "{observedMoves:,}, with {missedMoves:,} missed",
@@ -68,7 +72,7 @@ def showing_progress() -> Iterator[Progress]:
 
 
 def show(figures: dict[str, Any]) -> None:
-    known = {name: value for name, value in figures.items() if value is not None}
+    known = {name: _readable(value) for name, value in figures.items() if value is not None}
     table = Table(show_header=False, box=None, padding=(0, 2))
     for label, pattern in _ROWS.items():
         with contextlib.suppress(KeyError):
@@ -79,6 +83,12 @@ def show(figures: dict[str, Any]) -> None:
     console.print(title.format(**figures, speed=speed), table)
     for warning in _warnings(figures):
         console.print(warning, style="yellow")
+
+
+def _readable(figure: object) -> object:
+    if isinstance(figure, dict):
+        return ", ".join(f"{name} {value}" for name, value in figure.items())
+    return " + ".join(map(str, figure)) if isinstance(figure, list) else figure
 
 
 def faults(figures: dict[str, Any]) -> list[str]:

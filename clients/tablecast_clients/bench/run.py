@@ -35,6 +35,7 @@ class Plan:
     load: str = "play"
     spectators: int = 0
     house: bool = False
+    hosts: int = 0  # how many were started for this run. Their pids come first.
 
     @property
     def connections(self) -> int:
@@ -50,7 +51,7 @@ class Run:
 
     def __init__(self, plan: Plan, endpoint: Endpoint, pids: Sequence[int], progress: Progress) -> None:
         self.plan, self.progress = plan, progress
-        self.processes = [psutil.Process(pid) for pid in set(pids)]
+        self.processes = [psutil.Process(pid) for pid in dict.fromkeys(pids)]
         self.load = Load(endpoint, plan.pace)
 
     async def measure(self) -> Figures:
@@ -122,7 +123,10 @@ class Run:
 
     def cpu(self) -> float:
         """The server's user and system time so far; 0 if its processes are unknown."""
-        return sum(sum(process.cpu_times()[:2]) for process in self.processes)
+        return sum(self.cpu_of_each())
+
+    def cpu_of_each(self) -> list[float]:
+        return [sum(process.cpu_times()[:2]) for process in self.processes]
 
     def cpu_since(self, before: float) -> float | None:
         return self.cpu() - before if self.processes else None

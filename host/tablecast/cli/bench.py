@@ -49,6 +49,9 @@ def bench(
     as_json: Annotated[bool, Option("--json", help="Print the figures as one line of JSON.")] = False,
     store: Annotated[str | None, Option(metavar="URL", help="The server's --store.")] = None,
     broker: Annotated[str | None, Option(metavar="URL", help="The server's --broker.")] = None,
+    shards: Annotated[
+        int, Option(min=1, help="Start this many active hosts. More than 1 needs --store and --broker.")
+    ] = 1,
     data_in: Annotated[
         Path | None, Option(help="Where to make the temporary data folder.", show_default="~/.cache")
     ] = None,
@@ -64,11 +67,13 @@ def bench(
     from tablecast_clients.bench import machine, measure, report
 
     flags = [*(["--store", store] if store else []), *(["--broker", broker] if broker else [])]
-    flags += serve_flags or []
+    flags += [*(["--shards", str(shards)] if shards > 1 else []), *(serve_flags or [])]
     if url and (flags or data_in):
         raise UserError(
-            "With --url no server is started, so it takes no --store, --broker, --data-in or flags."
+            "With --url no server is started, so it takes no --store, --broker, --shards, --data-in or flags."
         )
+    if shards > 1 and not (store and broker):
+        raise UserError("--shards needs MongoDB (--store) and an external broker (--broker).")
     if not all(map(math.isfinite, (pace, seconds, warmup))):
         raise UserError("--pace, --seconds and --warmup take finite numbers.")
     if 0 < pace * seconds < 1:
@@ -93,6 +98,7 @@ def bench(
         load=load.value,
         spectators=spectators or 0,
         house=house,
+        hosts=0 if url else shards,
     )
     pids, filesystem, restart = pid or [], None, None
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server and its folder go too
@@ -103,9 +109,9 @@ def bench(
             kept = bool(url or store)
             if not url:
                 progress("Starting a server", 0, "")
-                server = stack.enter_context(machine.own_server(flags, data_in))
-                url, pids, filesystem = server.address, [server.pid, *pids], server.filesystem
-                restart = server.restart
+                servers = [stack.enter_context(machine.own_server(flags, data_in)) for _ in range(shards)]
+                url, filesystem, restart = servers[0].address, servers[0].filesystem, servers[0].restart
+                pids = [*(server.pid for server in servers), *pids]
             figures = measure.run(plan, url, pids, progress, prefix=topic_prefix, leave=kept, restart=restart)
     except (OSError, ValueError) as error:
         raise UserError(str(error)) from error
