@@ -74,21 +74,23 @@ class EraseFromRooms(Step, frozen=True):
     def apply(self, change: Change) -> None:
         world, player = change.world, self.erased.id
         games, first = self._games(world, change.loaded), self._first_games(world, change.loaded)
+        erased = self.erased.known_as(*(game.name for game in change.loaded[GamesOf(player)] if game.name))
         for code in sorted(world.dormant.intersection(game.room for game in games)):
             stored = change.loaded[RoomWithCode(code)]
             if stored is not None and stored.match is not None and player in stored.match.players:
                 CloseRoom(code, "Its game is not loaded, and one of its players was erased.").apply(change)
+        later = {game.id: game for game in games}
         for room in [room for room in world.rooms.values() if _mentions(room, player)]:
-            _take_out(change, room, self.erased)
+            _take_out(change, room, erased)
             if room.match is not None and player in room.match.players:  # it may have begun since the load
-                games.append(PlayedGame(room.match.game_id, room.code))
+                later[room.match.game_id] = PlayedGame(room.match.game_id, room.code)
         write(change, Unrating(player))
-        EraseFromRecords(self.erased, first).apply(change)
-        rest = [game for game in dict.fromkeys(games) if game not in first]
+        EraseFromRecords(erased, first).apply(change)
+        for game in first:
+            del later[game.id]
+        rest = [*later.values()]
         for start in range(0, len(rest), _GAMES_A_STEP):
-            EraseFromRecords(self.erased, rest[start : start + _GAMES_A_STEP]).leave_to(
-                world.shard.number, change
-            )
+            EraseFromRecords(erased, rest[start : start + _GAMES_A_STEP]).leave_to(world.shard.number, change)
 
     def _games(self, world: World, loaded: Loaded) -> list[PlayedGame]:
         return [it for it in loaded[GamesOf(self.erased.id)] if world.shard.has_room(it.room)]
@@ -157,7 +159,8 @@ def _mentions(room: Room, player: str) -> bool:
 def _take_out(change: Change, room: Room, erased: Erased) -> Room:
     """Puts the alias in the player's place, and then has it leave as a player would."""
     player, alias, seat = erased.id, erased.alias, room.seat_of(erased.id)
-    erased = erased.known_as(seat.name) if seat else erased
+    if room.match is not None and player in room.match.players:
+        erased = erased.known_as(room.match.names[room.match.players.index(player)])
     room = spectating.remove(change, room, player)
     change.spectators.setdefault(room.code, {})[player] = None  # so that all of the room's topics are redrawn
     room = change.edit(

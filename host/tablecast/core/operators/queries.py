@@ -1,7 +1,7 @@
 """What the operators' commands ask of the store. It has all shards' rooms and players, and memory has not."""
 
 from collections.abc import Awaitable, Collection
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import orjson
 
@@ -96,6 +96,7 @@ class RoomPage(Query, frozen=True):
 class PlayedGame(NamedTuple):
     id: str
     room: str
+    name: str | None = None  # the player's in its result, if it has one
 
 
 class GamesOf(Query, frozen=True):
@@ -107,7 +108,11 @@ class GamesOf(Query, frozen=True):
     async def read(self, store: _Store) -> list[PlayedGame]:
         listings = map(orjson.loads, await store.club.games_of(self.player_id))
         wanted = (each for each in listings if each["status"] == "playing" or not self.only_running)
-        return sorted((PlayedGame(each["gameID"], each["room"]) for each in wanted), reverse=True)
+        return sorted(map(self._played, wanted), reverse=True)
+
+    def _played(self, listing: dict[str, Any]) -> PlayedGame:
+        names = (row["name"] for row in listing["summary"] or () if row["playerID"] == self.player_id)
+        return PlayedGame(listing["gameID"], listing["room"], next(names, None))
 
 
 class AuditPage(Query, frozen=True):

@@ -1,0 +1,136 @@
+"""ERASE leaves no id or name of the player in any topic or row, and every record still replays."""
+
+import contextlib
+import json
+import re
+
+from tests.club.clubs import (
+    admits,
+    begin,
+    everything_stored,
+    notice_of,
+    play_out,
+    replayed_record,
+    stay_out,
+)
+from tests.support.player import SECRET, Player
+from tests.support.server import until
+
+
+def traces(club, guests, *words):
+    """The topics and tables that have one of the words, each with its surroundings."""
+    screen = guests("screen", "rooms/#", "games/#", "sessions/{me}/reply")
+    screen.do("ROLE")  # its reply comes after the retained messages
+    screen.close()
+    places = {**screen.topics, **everything_stored(club)}
+    found = {place: re.search("|".join(words), text) for place, text in places.items()}
+    return {place: it.string[max(0, it.start() - 200) : it.end() + 99] for place, it in found.items() if it}
+
+
+def none_left(club, guests, *words):
+    with contextlib.suppress(TimeoutError):  # another shard's leaderboard takes a while
+        until(lambda: not traces(club, guests, *words), timeout=20)
+    assert not (left := traces(club, guests, *words)), json.dumps(left, indent=1)
+
+
+def move(player):
+    if (offer := player.mine("moves")) and offer["moves"]:
+        player.send(**offer["moves"][0], seq=offer["seq"])
+
+
+def erase(club, operator, player):
+    cut = stay_out(player)
+    operator.do("ERASE", playerID=player.id) if operator else player.do("ERASE")
+    assert notice_of(player)["type"] == "erased"
+    cut()
+    until(lambda: everything_stored(club)["orders"] == "[]", "the orders")
+
+
+def test_an_erased_player_is_nowhere_and_their_games_replay_and_go_on(club, guests, operator):
+    ann, eve = guests("ann"), guests("eve")
+    eve.do("HELLO", name="Evelyn")
+    code = eve.do("CREATE", game="tictactoe", name="evelyn's table")["room"]
+    ann.follow(f"rooms/{code}/#")
+    ann.do("JOIN", room=code)
+    eve.do("START")
+    play_out(code, [ann, eve])
+    games = [ann.get(f"rooms/{code}")["gameID"]]
+    eve.do("SAY", text="Evelyn was here")
+    ann.do("REPORT", playerID=eve.id)
+    for _ in range(11):  # more than one step rewrites
+        room = eve.do("CREATE", game="resnappt")["room"]
+        for command in ("ADD_BOT", "START", "LEAVE"):
+            eve.do(command)
+        operator.do("CLOSE", room=room)
+    operator.do("RENAME", playerID=eve.id, name="Evita")
+    sheet = ann.do("CREATE", game="threes-scorekeeper")["room"]
+    ann.follow(f"rooms/{sheet}/#")
+    guest = ann.do("ADD_GUEST", name="Evie")["playerID"]
+    ann.do("START")
+    eve.do("JOIN", room=sheet, spectate=True)
+    ann.do("SEAT", playerID=eve.id, row=guest)
+    ann.do("RECORD", playerID=eve.id, points=7)
+    eve.do("RECORD", points=8)
+    games += [game["gameID"] for game in eve.do("HISTORY", limit=12)["games"]]
+    words = eve.id, "Evelyn", "evelyn", "Evita", "Evie"
+    assert {"games", "moves", "ratings", "audit", "games/tictactoe/leaderboard"} <= {
+        *traces(club, guests, *words)
+    }
+
+    erase(club, operator, eve)
+    none_left(club, guests, *words)
+    alias = operator.do("AUDIT", limit=1)["entries"][0]["playerID"]
+    assert ann.get(f"rooms/{code}")["name"] == "Erased player's table"
+    assert ann.do("UNDO") and ann.do("RECORD", playerID=alias, points=9)
+    operator.do("CLOSE", room=sheet)
+    ann.wait(lambda: not ann.get(f"rooms/{sheet}"))
+    for game in games:
+        assert alias in [seat["playerID"] for seat in replayed_record(club, game)["seats"]]
+    assert b"Erased player" in club.request(f"/api/games/{games[0]}.csv")[1]
+    assert [game["gameID"] for game in ann.do("HISTORY")["games"]] == [games[1], games[0]]
+
+    newcomer = Player(club, eve.id, secret=SECRET[::-1])
+    assert (newcomer.do("HELLO")["name"], newcomer.do("HISTORY")["games"]) == (eve.id, [])
+    newcomer.close()
+
+
+def test_a_player_erases_themselves_in_play_and_an_id_that_is_also_a_card_spoils_nothing(club, guests):
+    queen = Player(club, "QS")
+    queen.do("HELLO", name="Quentin")
+    code, (ann,) = guests.table("hearts", "ann", botSeconds=0)
+    queen.do("JOIN", room=code)
+    for command in ("ADD_BOT", "ADD_BOT", "START"):
+        ann.do(command)
+
+    def played(count):
+        move(ann), move(queen)
+        return len(ann.do("LOG")["log"]) > count
+
+    until(lambda: played(12))
+    queen.do("HELLO", name="Quincy")
+    until(lambda: played(64))
+    game = ann.get(f"rooms/{code}")["gameID"]
+    assert "Quentin played" in json.dumps(ann.do("LOG"))
+
+    erase(club, None, queen)
+    none_left(club, guests, "Quentin", "Quincy")
+    assert "Erased player played" in json.dumps(ann.do("LOG"))
+    until(lambda: played(80))
+    ann.do("LEAVE")
+    moves = replayed_record(club, game)["moves"]
+    assert {"card": "QS"} in [move.get("message") for move in moves]
+    assert "QS" not in [move["playerID"] for move in moves]
+    assert admits(club, "QS", SECRET[::-1])
+
+
+def test_a_position_that_holds_the_id_is_replaced(club, guests, operator):
+    code, _, players = begin(guests, "punto", "ann", "bob")
+
+    def winner():
+        for player in players:
+            move(player)
+        return (players[0].get(f"rooms/{code}/result") or {}).get("winner")
+
+    who = until(winner, timeout=90)
+    erase(club, operator, next(player for player in players if player.id == who))
+    none_left(club, guests, who)
