@@ -1,6 +1,5 @@
 import { button, panel } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
-import { counted } from "../../ui/words.js";
 import { ruleList, timeoutRule } from "../pieces.js";
 import { board, cardName, colourMark, extent, LIMIT, tile } from "./board.js";
 import { LAST_ROUND, recap, stuck, verdict } from "./result.js";
@@ -29,7 +28,7 @@ function heading(view) {
       "p.grow",
       null,
       h("strong", null, view.turn === view.me ? "Your card" : `${view.nameOf(view.turn)}'s card`),
-      h("small", null, `${counted(view.topic("deck") ?? 0, "card")} to come`),
+      h("small", null, `${view.topic("deck") ?? 0} to come`),
     ),
     h(
       "p.terms",

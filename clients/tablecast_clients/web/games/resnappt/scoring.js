@@ -16,9 +16,9 @@ function arithmetic({ card, doubles, halved, points }) {
   if (!steps || !points) return "";
   const why = [
     doubles > 0 && (doubles > 1 ? `${doubles} Doubles` : "Double"),
-    halved && (doubles || card.value % 2 === 0 ? "a snap is half" : "a snap is half, rounded up"),
+    halved && (doubles || card.value % 2 === 0 ? "snap" : "snap, rounded up"),
   ];
-  return `: ${card.value}${steps} = ${Math.abs(points)} (${why.filter(Boolean).join("; ")})`;
+  return `: ${card.value}${steps} = ${Math.abs(points)} (${why.filter(Boolean).join(", ")})`;
 }
 
 /**
@@ -28,7 +28,7 @@ function arithmetic({ card, doubles, halved, points }) {
 export function reason(event) {
   const { card, under, effect } = event;
   if (!under) return "";
-  const by = effect ? ` because of the ${effect.effect.name} on ${effect.rune.toUpperCase()}` : "";
+  const by = effect ? ` because of ${effect.effect.name}` : "";
   return `${cardName(card)} ${matched(event) ? "matched" : "did not match"} ${cardName(under)}${by}${arithmetic(event)}.`;
 }
 

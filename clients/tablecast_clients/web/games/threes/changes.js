@@ -60,7 +60,7 @@ export function describe(event, view) {
     case "round_began":
       return `Round ${event.round} began.`;
     case "ended_early":
-      return `${who} ended the game early.`;
+      return `${who} finished early.`;
     case "arrived":
       return missed ? `${who} came late, and got the highest points of each round missed.` : "";
     case "retired":

@@ -28,9 +28,10 @@ const cuts = (view, round, rules) =>
   [round, round + 1].flatMap((number) => {
     const dealer = view.scoreboard.find(({ perfectCuts }) => perfectCuts.includes(number));
     if (!dealer) return [];
-    const deal = number === round ? "this round" : `the next deal, round ${number}`;
+    const includes = number === round ? "includes" : "already includes";
     const whose = dealer.playerID === view.me ? "your" : "their";
-    return `${view.who(dealer.playerID)} cut perfectly for ${deal}, so ${whose} total includes ${bonus(rules)}.`;
+    const cut = `${view.who(dealer.playerID)} cut perfectly when dealing round ${number}`;
+    return `${cut}, so ${whose} total ${includes} ${bonus(rules)}.`;
   });
 
 /** @param {RoomView} view @param {ThreesResult} result */
