@@ -46,7 +46,7 @@ def awaited(scene: Scene, clock: bool) -> str:
         sentences = [_before_the_start(scene, clock)]
     else:
         sentences = _reasons(scene.public.get("summary") or [])
-    if scene.place.get("booked"):
+    if scene.place.get("booked") and scene.room["code"] == "HOUSE":
         sentences.append("You have a seat booked in the next game.")
     return " ".join(filter(None, sentences))
 
@@ -60,13 +60,14 @@ def hint(scene: Scene) -> str:
         return "play GAME · solo GAME · create GAME · join CODE · name NAME · help · quit"
     if scene.kicked:
         return "You were removed from this room, and may only watch. leave · quit"
-    booking = ("unbook" if scene.place.get("booked") else "book") if room["code"] == "HOUSE" else ""
+    house = room["code"] == "HOUSE"
+    booking = "unbook" if scene.place.get("booked") else "book (for the next game)"
     if not scene.seated:
-        ready = "ready" if room["code"] == "HOUSE" and not scene.playing else booking
-        return "You are watching. " + _dotted(["say TEXT", "leave", ready])
+        seat = booking if house else "" if scene.playing else "book (for a seat)"
+        return "You are watching. " + _dotted([seat, "say TEXT", "leave", "help"])
     undo = f"undo ({undone(scene.undo, scene).plain})" if scene.undo else ""
     if scene.playing:
-        return _dotted([view_of(scene).hint() or _dotted([booking, "say TEXT", "help"]), undo])
+        return _dotted([view_of(scene).hint() or _dotted([booking * house, "say TEXT", "help"]), undo])
     if room["status"] != "waiting":
         return _dotted(["ready (for a rematch)", undo, "say TEXT", "leave", "quit"])
     online, in_charge = not scene.scorekeeper, scene.owning or bool(scene.seat(room["owner"]).get("gone"))
@@ -152,7 +153,7 @@ def _reasons(summary: list[Json]) -> list[str]:
 
 def _winners(scene: Scene) -> str:
     rows = [row for row in scene.public.get("summary", ()) if row["rank"] == 1]
-    names, teams = " and ".join(row["name"] for row in rows), {scene.team(row) for row in rows} - {""}
+    names, teams = " and ".join(row["name"] for row in rows), {row["team"] for row in rows if "team" in row}
     return f"{teams.pop()} ({names})" if len(teams) == 1 else names
 
 

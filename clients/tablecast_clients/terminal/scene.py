@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 from tablecast_clients.client import Client
@@ -81,11 +82,6 @@ class Scene:
     def seat(self, player: str | None) -> Json:
         return next((row for row in self.players if row["playerID"] == player), {})
 
-    def team(self, row: Json) -> str:
-        """The name of the team in a row of `players` or `summary`, if the game has teams."""
-        teams = self.game.get("teams")
-        return str(teams[row["team"]]) if teams and "team" in row else ""
-
     def name(self, player: str | None) -> str:
         return self._everyone().get(str(player), str(player))
 
@@ -159,7 +155,7 @@ def capture(
         return {name[len(prefix) :]: value for name, value in topics.items() if name.startswith(prefix)}
 
     room = topics.get(f"rooms/{code}", {})
-    notices = [host["notice"] for host in under("hosts/").values() if host.get("notice")]
+    noticed = [host for host in under("hosts/").values() if host.get("online") and host.get("notice")]
     return Scene(
         me,
         games=shown({name: game for name, game in sorted(under("games/").items()) if "/" not in name}),
@@ -173,17 +169,21 @@ def capture(
         forms=forms,
         place=shown(topics.get(f"sessions/{me}", {})) if me else {},
         names=names,
-        announcement=cleaned(notices[0]) if notices else "",
+        announcement=cleaned(max(noticed, key=lambda host: host["noticeAt"])["notice"]) if noticed else "",
         now=client.now,
     )
 
 
 def _lobby(parts: list[Json], house: Json | None, mine: list[Json]) -> Lobby:
-    """Merges the summaries of all hosts."""
+    """Merges the summaries of all active hosts. Each has its best rooms first, so they take turns."""
+
+    def merged(kind: str) -> list[Json]:
+        return [room for rank in zip_longest(*(part[kind] for part in parts)) for room in rank if room]
+
     return Lobby(
         shown(mine),
-        shown([room for part in parts for room in part["open"]]),
-        shown([room for part in parts for room in part["live"]]),
+        shown(merged("open")),
+        shown(merged("live")),
         shown(house),
         sum(part["waiting"] for part in parts),
         sum(part["playing"] for part in parts),

@@ -53,7 +53,7 @@ def scores(scene: Scene) -> RenderableType:
     for row in scene.scoreboard:
         player = row["playerID"]
         seat = {} if waiting else scene.seat(player)
-        notes = ", ".join(filter(None, [scene.team(seat), _absence(seat) * scene.playing]))
+        notes = ", ".join(filter(None, [row.get("team"), _absence(seat) * scene.playing]))
         arrow = "▶" if player == scene.public.get("turn") else " "
         marks = Text(" ").join(filter(None, [view.marks(player), Text(notes, "dim")]))
         grid.add_row(arrow, Text(row["name"], "bold" if player == scene.me else ""), str(row["score"]), marks)
@@ -95,7 +95,7 @@ def _waiting(scene: Scene) -> RenderableType:
     seats = Table.grid(padding=(0, 2))
     for seat, row in enumerate(scene.players, 1):
         name = Text(row["name"], "bold" if row["playerID"] == scene.me else "")
-        notes = ", ".join(filter(None, [scene.team(row), *_notes(row, scene)]))
+        notes = ", ".join(filter(None, [row.get("team"), *_notes(row, scene)]))
         seats.add_row(Text(f"#{seat}", "dim"), name, Text(notes, "dim"))
     invitation = Text.assemble("Others join with the code ", (room["code"], "bold cyan"))
     if key := scene.place.get("key"):

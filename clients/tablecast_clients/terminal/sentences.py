@@ -32,6 +32,8 @@ _SENTENCES = {
     "abandoned": ["The game was abandoned"],
     "timeout": ["{who} ran out of time", "Time ran out"],
     "resumed": ["The host was held up, so the turn has its full time again"],
+    "erased": ["A player's account was erased"],
+    "pause_ended": [""],
     "woke": [""],
     "clock_set": [""],
     "moved": ["{who} moved", ""],
@@ -81,6 +83,11 @@ def tell(event: Json, scene: Scene) -> Text:
             return Text("The room has a new key" if locked else "The room needs no key now")
         case {"type": "booked", "booked": bool(booked)}:
             return Text(f"{who} {'booked' if booked else 'gave up'} a seat in the next game")
+        case {"type": "turned_over", "summary": list(rows)}:  # the next game may have begun already
+            places = ", ".join(f"{row['rank']}. {row['name']} {row['score']}" for row in rows)
+            return Text(f"The result: {places}", "bold green")
+        case {"type": "turned_over"}:
+            return Text()
         case {"type": "undone", "command": str(), "events": list()}:
             return Text.assemble(f"{who} undid: ", undone(event, scene))
     return _from_the_table(event, scene)

@@ -7,8 +7,11 @@ from rich.text import Text
 from tablecast_clients.terminal.commands.registry import Context, Outcome, command
 from tablecast_clients.terminal.commands.words import typed_settings
 from tablecast_clients.terminal.tables import table
+from tablecast_clients.terminal.text import cleaned
+from tablecast_clients.terminal.views.view import plain
 
 _people = partial(command, "Others and me")
+_IN_EVERY_REPLY = ("id", "command", "ok", "room", "seq")
 
 
 class Erased(Exception):
@@ -69,6 +72,13 @@ def _erase(context: Context, whom: str) -> Outcome:
     raise Erased
 
 
-@_people("send COMMAND [NAME=VALUE…]", 'Any other command: send SAY text="good game"')
-def _send(context: Context, name: str, pairs: str = "") -> None:
-    context.client.send(name, **typed_settings(pairs))
+@_people("send COMMAND [NAME=VALUE…]", 'Any other command, and its reply: send SAY text="good game"')
+def _send(context: Context, name: str, pairs: str = "") -> Outcome:
+    reply = cleaned(context.client.send(name, **typed_settings(pairs)))
+    rows = [
+        (Text(key, "dim"), Text(plain(item), overflow="fold"))
+        for key, value in reply.items()
+        if key not in _IN_EVERY_REPLY
+        for item in (value if isinstance(value, list) and value else [value])
+    ]
+    return table(rows) if rows else None

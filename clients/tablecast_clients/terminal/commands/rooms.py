@@ -84,12 +84,12 @@ def _ready(context: Context) -> None:
     context.send("READY")
 
 
-@_rooms("book", "House table: book a seat in the next game")
+@_rooms("book", "Book a seat in the house table's next game, or take a free one where I watch")
 def _book(context: Context) -> None:
     context.send("BOOK")
 
 
-@_rooms("unbook", "House table: give that seat up")
+@_rooms("unbook", "Give that seat up, and watch")
 def _unbook(context: Context) -> None:
     context.send("BOOK", cancel=True)
 
