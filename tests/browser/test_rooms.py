@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.visitor import LAN_NAME, room_code
-from tests.support.player import Guests
+from tests.support.player import SECRET, Guests
 
 HOSTILE_NAME = "<img src=x onerror=alert(1)>WWWWWWWWWWWW"
 HOSTILE_CHAT = '<script>alert(2)</script><b style="x">&amp;' + "W" * 100
@@ -119,9 +119,31 @@ def test_a_bot_on_a_home_network_without_a_secure_context(server, visit):
 def test_a_login_link_asks_before_it_replaces_a_player(server, visit):
     ann = visit(server.url, "Ann")
     before = ann.login["id"]
-    ann.page.goto(f"{server.url}/#id=lured-{before}&secret=0123456789abcdef")
+    ann.settle()
+    with Guests(server) as guests:
+        (other := guests("other")).do("HELLO", name="Olga")
+    ann.page.goto(f"{server.url}/#id={other.id}&secret={SECRET}")
+    ann.sees("Play as Olga here?")
     ann.click("Cancel")
     assert ann.login["id"] == before
+
+    ann.page.goto(f"{server.url}/#id={other.id}&secret={SECRET[:-2]}")
+    ann.sees("It may have been cut off")
+    ann.click("OK")
+    ann.page.get_by_title("Name and settings").click()
+    ann.click("Log in as another player")
+    ann.fill("Secret", SECRET)
+    ann.fill("Id", f"{other.id}x")
+    ann.click("Log in")
+    ann.sees("did not accept that id and secret")
+    assert ann.login["id"] == before
+    ann.forgive("status of 401")
+
+    ann.fill("Id", other.id)
+    ann.click("Log in")
+    ann.page.get_by_role("button", name="Olga").click()
+    ann.click("Switch to Ann")
+    expect(ann.page.locator(".profile .name")).to_have_text("Ann")
 
 
 def test_the_house_table_its_spectators_and_the_dashboard(serve, visit):

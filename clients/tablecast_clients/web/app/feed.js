@@ -44,6 +44,8 @@ class Feed {
       this.#unbrokenFrom = seq;
     }
     if (events.some(({ type, gameID }) => type === "started" && gameID)) this.#forgetBefore(seq);
+    const turnedOver = events.find(({ type }) => type === "turned_over");
+    if (turnedOver) this.lastResult = turnedOver.summary ?? [];
     this.#entry(seq).told = events;
     this.#seq = seq;
   }

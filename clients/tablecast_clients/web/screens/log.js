@@ -14,7 +14,7 @@ const EVENTS_A_PAGE = 200;
 
 /** Who comes and goes is in the log, but does not take the last move from under the felt. */
 const ASIDES = ["watching", "ready", "joined", "left", "owner", "gone", "returned", "locked"];
-const UNTOLD = ["renamed", "presence", "resumed", "woke", "clock_set", "ordered", "booked", "pause_ended"];
+const UNTOLD = "booked clock_set erased ordered pause_ended presence renamed resumed turned_over woke".split(" ");
 
 /** @type {Record<string, ((who: string, event: RoomEvent, view: RoomView) => string) | undefined>} */
 const HOST_EVENTS = {

@@ -13,6 +13,7 @@ import { nextGameButton, reopen } from "./entering.js";
 
 /** @typedef {import("../app/room-view.js").RoomView} RoomView */
 
+const TIMEOUTS_TO_ABANDON = 5;
 const UNRATED = {
   no_move: "Not rated: made no move",
   stand_in: "Not rated: a bot stood in",
@@ -51,6 +52,15 @@ function standing(view, row) {
   );
 }
 
+/** The host does not say why, but the seats and the log show it. @param {RoomView} view */
+function whyAbandoned({ room }) {
+  const count = (/** @type {string} */ type) => feed.happenings.filter(({ event }) => event.type === type).length;
+  if (room.players.every(({ kind }) => kind !== "human")) return "Every player left.";
+  if (count("fault")) return "Its rules failed.";
+  if (room.quick) return "Nobody was playing any more.";
+  return count("timeout") >= TIMEOUTS_TO_ABANDON ? "Every player ran out of time five times in a row." : "";
+}
+
 /** @param {RoomView} view */
 function waysOn(view) {
   const { status, gameID } = view.room;
@@ -83,7 +93,7 @@ export function summary(view) {
     { class: { won }, mounted: () => scrollTo(0, 0) },
     h("p.eyebrow", null, view.room.status === "waiting" ? "Last game" : "Game over"),
     h("h2", null, abandoned ? "The game was abandoned" : [icon("trophy"), headline(view, standings)]),
-    abandoned && h("p.quiet", null, "Nobody won, and no rating has changed."),
+    abandoned && h("p.quiet", null, `${whyAbandoned(view)} Nobody won, and no rating has changed.`),
     h(
       "ol.rows",
       null,
@@ -106,6 +116,6 @@ export function lastResult(view) {
     "div.last-result",
     null,
     h("p.grow", null, h("strong", null, `Last game: ${headline(view, standings)}`), h("small", null, scores)),
-    iconButton(putAway, "close", "Hide the last result"),
+    view.attending && iconButton(putAway, "close", "Hide the last result"),
   );
 }

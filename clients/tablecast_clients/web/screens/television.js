@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 import { titleOf } from "./catalogue.js";
 import { brand, page } from "./frame.js";
 import { playerList } from "./players.js";
-import { summary } from "./summary.js";
+import { lastResult, summary } from "./summary.js";
 import { table } from "./table.js";
 import { log } from "./log.js";
 import { invite } from "./waiting.js";
@@ -29,6 +29,6 @@ export function television(view) {
     "television",
     bar,
     h("div.centre", null, table(view)),
-    h("div.side", null, panel("Join", invite(room)), summary(view) ?? panel("Moves", log(view))),
+    h("div.side", null, panel("Join", invite(room)), summary(view) ?? [lastResult(view), panel("Moves", log(view))]),
   );
 }

@@ -14,9 +14,6 @@ import { icon } from "./icons.js";
 export const pressable = (classes, action, props, ...content) =>
   h(`button.${classes}`, { type: "button", onclick: action, "aria-disabled": action ? null : true, ...props }, content);
 
-/** @deprecated `taps.js` guards every control. @param {Action} action */
-export const firstTap = (action) => action;
-
 /** @param {Action} action @param {...Child} content */
 export const button = (action, ...content) => pressable("button", action, null, content);
 
