@@ -63,8 +63,8 @@ def hint(scene: Scene) -> str:
     house = room["code"] == "HOUSE"
     booking = "unbook" if scene.place.get("booked") else "book (for the next game)"
     if not scene.seated:
-        seat = booking if house else "" if scene.playing else "book (for a seat)"
-        return "You are watching. " + _dotted([seat, "say TEXT", "leave", "help"])
+        way_in = booking if house else _way_to_a_seat(scene)
+        return "You are watching. " + _dotted([way_in, "say TEXT", "leave", "help"])
     undo = f"undo ({undone(scene.undo, scene).plain})" if scene.undo else ""
     if scene.playing:
         return _dotted([view_of(scene).hint() or _dotted([booking * house, "say TEXT", "help"]), undo])
@@ -79,6 +79,12 @@ def hint(scene: Scene) -> str:
         "order WHO…" * (scene.owning and bool(scene.game.get("teams"))),
     ]
     return _dotted([*words, "say TEXT", "leave", "help"])
+
+
+def _way_to_a_seat(scene: Scene) -> str:
+    if not scene.playing:
+        return "book (for a seat)"
+    return f"join {scene.room['code']} (for a row)" * (scene.scorekeeper and not scene.place.get("booked"))
 
 
 def _before_the_start(scene: Scene, clock: bool) -> str:

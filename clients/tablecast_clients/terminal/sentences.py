@@ -88,17 +88,18 @@ def tell(event: Json, scene: Scene) -> Text:
             return Text(f"The result: {places}", "bold green")
         case {"type": "turned_over"}:
             return Text()
-        case {"type": "undone", "command": str(), "events": list()}:
+        case {"type": "undone", "events": list()}:
             return Text.assemble(f"{who} undid: ", undone(event, scene))
     return _from_the_table(event, scene)
 
 
 def undone(step: Json, scene: Scene) -> Text:
     """What an undo takes back, from the `undo` topic or the event `undone`."""
-    if scene.scorekeeper and step["command"] in ("NEXT_ROUND", "FINISH"):
-        return Text(_UNDONE[step["command"]])
+    command = step.get("command", "")  # only a score sheet's step has one
+    if command in ("NEXT_ROUND", "FINISH"):
+        return Text(_UNDONE[command])
     lines = [line for event in step["events"] if (line := tell(event, scene))]
-    return lines[0] if lines else Text(_UNDONE.get(step["command"], step["command"].lower()))
+    return lines[0] if lines else Text(_UNDONE.get(command, "the last move"))
 
 
 def _from_the_table(event: Json, scene: Scene) -> Text:
