@@ -38,7 +38,7 @@ class Local:
             entropy=lambda: self._rng.randbytes(32),
         )
 
-    def published(self, publications):
+    def published(self, publications, _):
         for topic, payload, _ in publications:
             if topic.endswith("/reply"):
                 self._replies[orjson.loads(payload)["id"]] = orjson.loads(payload)

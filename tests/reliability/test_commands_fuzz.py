@@ -21,6 +21,7 @@ from tablecast.core.policy import Policy
 from tablecast.core.topics import views
 from tablecast.kit.messages import ErrorCode, Refusal
 from tests.simulation import timeline
+from tests.simulation.disk import Reads
 from tests.simulation.rig import GAMES
 from tests.simulation.script import Script
 
@@ -113,7 +114,7 @@ class Tables:
         """ "ok" or the refusal's code. Whatever else is raised here, the host would answer as `internal`."""
         command, loaded = parse(payload, POLICY), {}
         while (load := next_load(self._world, session, command, loaded)) is not None:
-            loaded[load] = load.read(self._disk)
+            loaded[load] = Reads(self._disk).answer(load)
         change = Change(self._world, self._now, lambda: bytes(32), loaded)
         try:
             reply = json.loads(decide(change, session, command))

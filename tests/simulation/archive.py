@@ -2,12 +2,14 @@
 
 import math
 
+import orjson
 from msgspec.structs import replace
 
 from tablecast.core import snapshot
 from tablecast.core.model import HOUSE
 from tablecast.core.records.games import record
 from tablecast.core.records.replay import Mismatch, Record, replay
+from tablecast.core.records.results import summary
 from tablecast.core.rooms import upkeep
 from tests.simulation.promises import Broken, Promise
 
@@ -44,6 +46,7 @@ def _seating_fault(room, rules):
 class Archive:
     def __init__(self, disk, games, policy, seen):
         self._disk, self._games, self._policy, self._seen = disk, games, policy, seen
+        self._online = {name for name, game in games.items() if game.online}
         self._attends = {}
         self.rooms = {}  # the dormant ones too
         self.seqs = {}  # the expired ones too
@@ -52,10 +55,10 @@ class Archive:
     def live(self):
         return [room for room in self.rooms.values() if not room.dormant]
 
-    def restart(self, now):
+    def restart(self, shard, now):
         """A new host gives every wait its full time again, without storing that."""
         self.restarted_at = now
-        for room in self.live():
+        for room in filter(lambda each: shard.has_room(each.code), self.live()):
             match = room.match
             if room.status == "playing" and match.deadline:
                 match = replace(match, deadline=now + 1000 * room.options.turn_seconds)
@@ -80,9 +83,7 @@ class Archive:
                     del self._attends[player]
         for code, stored in batch.rooms.items():
             if stored is None:
-                self.seqs[code] = (
-                    math.inf
-                )  # its last changes may be in this very commit, and it never comes back
+                self.seqs[code] = math.inf  # its last changes may be in this very commit
                 self._seen["expired"] += 1
             else:
                 self._admit(
@@ -98,9 +99,14 @@ class Archive:
         if room.seq < self.seqs.get(room.code, 0):
             raise Broken(Promise.KEPT, f"{room.code} went back from seq {self.seqs[room.code]} to {room.seq}")
         self.rooms[room.code], self.seqs[room.code] = room, room.seq
-        if room.match is not None and room.match.step != (logged := len(self._disk.log[room.match.game_id])):
+        # A sheet may go on in another room, once its own waits for the next game.
+        if room.status != "waiting" and room.match.step != (
+            logged := len(self._disk.log[room.match.game_id])
+        ):
             promise = Promise.KEPT if logged < room.match.step else Promise.ONCE
             raise Broken(promise, f"{room.code} is at step {room.match.step} and its log has {logged}")
+        if room.status == "finished" and room.game in self._online:
+            self._check_result(room)
         if not room.dormant and (fault := _seating_fault(room, self._games[room.game])):
             raise Broken(Promise.SEATED, f"{room.code} {fault}: {room.seats}")
         for player, _ in attendants(room):
@@ -108,6 +114,15 @@ class Archive:
                 raise Broken(Promise.ONE_ROOM, f"{player} attends {self._attends[player]} and {room.code}")
             self._attends[player] = room.code
             self._check_whereabouts(player)
+
+    def _check_result(self, room):
+        """The room, the history and the record have one summary, and in it those who left are last."""
+        rows, game = summary(room.match), self._disk.games[room.match.game_id]
+        if not rows == orjson.loads(game.listing)["summary"] == orjson.loads(game.header)["summary"]:
+            raise Broken(Promise.REPLAYS, f"{room.code} shows {rows}, and its record has {game.listing}")
+        out = {row["rank"] for row in rows if "left" in row or "kicked" in row}
+        if out and out != {rows[-1]["rank"]}:
+            raise Broken(Promise.REPLAYS, f"{room.code} ranks someone who left above the last: {rows}")
 
     def _check_whereabouts(self, player):
         went = self._disk.session(player).room

@@ -36,6 +36,9 @@ class Crowd:
         self._sent = {player: deque(maxlen=40) for player in self.players}  # more than the host remembers
         self._visited = {player: deque(["HOUSE"], maxlen=3) for player in self.players}
         self._delayed = deque()
+        self._operator = self.players[0]
+        rig.disk.accounts.update(self.players)
+        rig.disk.operators.add(self._operator)
         self._numbers = itertools.count()
 
     def act(self):
@@ -45,15 +48,19 @@ class Crowd:
         if chance < 0.06 and sent:
             self._rig.send(player, *(sent[-1] if rng.random() < 0.6 else rng.choice(sent)))
         elif chance < 0.07 and sent:
-            reused = rng.choice(sent)[1]
-            command = {"command": "SAY", "message": {"text": f"reused {next(self._numbers)}"}, "id": reused}
-            self._rig.send(player, orjson.dumps(command), reused)
+            payload, reused = rng.choice(sent)
+            command = _command("LEAVE") if b'"SAY"' in payload else _command("SAY", text="reused")
+            self._rig.send(player, orjson.dumps({**command, "id": reused}), reused)
         elif chance < 0.09:
             self._rig.send(player, rng.choice(UNREADABLE))
         elif chance < 0.10:
             self._rig.send(player, rng.choice(BARE))
         elif chance < 0.13 and self._delayed:
             self._rig.send(*self._delayed.popleft())
+        elif chance > 0.98:
+            self._send(self._operator if rng.random() < 0.9 else player, self._operate())
+        elif chance > 0.97:
+            self._send(player, self._look_around(player))
         else:
             self._send(
                 player, self._anything(player) if rng.random() < self._wildness else self._sensible(player)
@@ -88,7 +95,7 @@ class Crowd:
         rng, retained = self._rng, self._rig.retained
         if rng.random() < 0.7:
             awaited = [each for each in self.players if retained.get(f"sessions/{each}/status") == b"TURN"]
-            idle = [each for each in awaited if not self._rig.audit.ledger.waiting[each]]
+            idle = [each for each in awaited if not self._rig.audit.senders.awaits(each)]
             if idle:
                 return rng.choice(idle)
         return rng.choice(self.players)
@@ -103,6 +110,8 @@ class Crowd:
         room, status, rng = self._room(player), self._rig.text(f"sessions/{player}/status"), self._rng
         if room is None:
             return self._go_somewhere(player)
+        if rng.random() < 0.3 and (command := self._mend(player, room)):
+            return command
         if status in ("TURN", "SNAP"):
             return self._move(player, room)
         if status == "LOBBY":
@@ -116,8 +125,61 @@ class Crowd:
         if status == "WAIT":
             return self._anything(player) if rng.random() < 0.05 else self._chatter(player, room)
         if rng.random() < 0.4:
-            return _command(rng.choice(("READY", "READY", "START", "LEAVE")))
+            return _command(rng.choice(("READY", "READY", "START", "LEAVE", "BOOK")))
         return self._go_somewhere(player)
+
+    def _mend(self, player, room):
+        """What a player does about those who are gone or ask for a seat, if there are any."""
+        rng, seats = self._rng, room["players"]
+        gone = [seat["playerID"] for seat in seats if seat.get("gone") and not seat.get("standIn")]
+        if room["game"] == SCOREKEEPER:
+            guests = [seat["playerID"] for seat in seats if seat["kind"] == "guest"]
+            row, refuse = rng.choice((None, *gone, *guests)), rng.random() < 0.1
+            return "asking" in room and _command(
+                "SEAT", playerID=room["asking"][0]["playerID"], row=row, refuse=refuse
+            )
+        if room["status"] != "playing":
+            return gone and rng.choice((_command("START"), _command("KICK", playerID=gone[0])))
+        if (gone or any("left" in seat for seat in seats)) and rng.random() < 0.1:
+            return _command("CLAIM")
+        if "resumesAt" in room:
+            return _command("READY")
+        return gone and _command("STAND_IN", playerID=gone[0])
+
+    def _look_around(self, player):
+        rng, room = self._rng, self._room(player)
+        sheets = [
+            key
+            for key in sorted(self._rig.disk.played[player])
+            if SCOREKEEPER.encode() in self._rig.disk.games[key].listing
+        ]
+        choices = (
+            *map(_command, ("MY_ROOMS", "SPECTATORS", "CHAT", "ROLE")),
+            _command("LOG", after=rng.choice((None, 2))),
+            _command("BOOK", cancel=rng.random() < 0.3),
+            _command("LEAVE", room=rng.choice(self._visited[player])),
+            _command("REPORT", playerID=rng.choice(self.players)),
+            *[_command("REOPEN", gameID=rng.choice(sheets) if sheets else room and room["gameID"])] * 3,
+        )
+        return rng.choice(choices)
+
+    def _operate(self):
+        rng, disk = self._rng, self._rig.disk
+        player, code = rng.choice([*self.players[1:], "nobody"]), rng.choice(sorted(disk.rooms))
+        banned = [each.id for each in disk.sessions.values() if each.ban is not None]
+        if banned and rng.random() < 0.4:
+            return _command("UNBAN", playerID=banned[0])
+        reports = [each.id for each in disk.audit.values() if each.report]
+        choices = (
+            *map(_command, ("OVERVIEW", "PLAYERS", "ROOMS", "AUDIT", "REPORTS", "INVITE")),
+            *(_command(name, playerID=player) for name in ("BAN", "ERASE", "RESET", "KICK")),
+            _command("RENAME", playerID=player, name="Renamed"),
+            _command("RENAME", room=code, name="Tidied"),
+            _command("CLOSE", room=code),
+            _command("ANNOUNCE", text=rng.choice(("", "Back in five"))),
+            _command("DISMISS", report=reports[0] if reports else "none"),
+        )
+        return rng.choice(choices)
 
     def _go_somewhere(self, player):
         rng = self._rng
@@ -141,14 +203,17 @@ class Crowd:
             inviting = [code for code, room in rooms.items() if b'"waiting"' in room and b'"human"' in room]
             codes = (inviting if rng.random() < 0.7 else None) or [*rooms] or codes
         key = rng.choices((KEY, f"{KEY_MARK}wrong", None), (6, 1, 1))[0]
-        return _command("JOIN", room=rng.choice(codes), key=key, spectate=rng.random() < 0.1)
+        return _command(
+            "JOIN", room=rng.choice(codes), key=key, spectate=rng.random() < 0.1, reclaim=way == "return"
+        )
 
     def _options(self, game):
-        if game == SCOREKEEPER:
-            return None
         rng = self._rng
+        if game == SCOREKEEPER:
+            return {"admit": rng.choice(("open", "ask", "ask")), "rounds": rng.choice((2, 11))}
         short = {"resnappt": {"cardsPerPlayer": rng.randint(5, 8), "snapSeconds": rng.randint(1, 3)}}
-        short["threes"] = {"rounds": rng.choice((1, 1, 2))}
+        short["punto"] = {"recapSeconds": rng.choice((0, 2))}
+        short["threes"] = {"rounds": rng.choice((1, 1, 2)), **short["punto"]}
         waits = {"turnSeconds": rng.choice((0, 0, 1, 5)), "botSeconds": rng.choice((0, 0.02, 0.2, 1))}
         return {**waits, **short.get(game, {})}
 
@@ -164,8 +229,10 @@ class Crowd:
             _command("READY"),
             _command(rng.choice(("KICK", "TRANSFER")), playerID=rng.choice(seated)),
             _command("RENAME", name=f"Room {next(self._numbers)}"),
+            _command("ORDER", order=rng.sample(seated, len(seated))),
+            _command("LOCK", key=rng.choice((None, KEY))),
         )
-        return rng.choices(choices, (4, 3, 2, 1, 1))[0]
+        return rng.choices(choices, (8, 8, 4, 2, 1, 1, 1))[0]
 
     def _move(self, player, room):
         rng, offer = self._rng, self._rig.json(f"sessions/{player}/moves")
@@ -175,7 +242,8 @@ class Crowd:
         melds = self._rig.json(f"sessions/{player}/melds")
         if melds and melds["rest"] and move["command"] == "PLAY":  # or a round of Threes takes long
             move = _command("PLAY", card=rng.choice(melds["rest"]), pile="DISCARD")
-        return {**move, "seq": offer["seq"], "room": room["code"]} if rng.random() < 0.7 else move
+        guard = rng.choice(("seq", "offer"))
+        return {**move, guard: offer[guard], "room": room["code"]} if rng.random() < 0.7 else move
 
     def _keep_score(self, player, room):
         rng, board = self._rng, self._rig.json(f"rooms/{room['code']}/scoreboard")
@@ -184,7 +252,7 @@ class Crowd:
         number = len(board[0]["rounds"])
         missing = [row["playerID"] for row in board if row["rounds"][-1] is None and not row.get("retired")]
         hand = " ".join(rank + rng.choice("CDHS") for rank in rng.sample("A23456789TJQK", number + 2))
-        anyone = rng.choice(board)["playerID"]
+        anyone, undo = rng.choice(board)["playerID"], self._rig.json(f"rooms/{room['code']}/undo")
         choices = (
             _command("RECORD", playerID=missing[0], points=rng.randint(0, 45))
             if missing
@@ -194,8 +262,11 @@ class Crowd:
             _command("ADD_GUEST", name="Late"),
             _command("KICK", playerID=anyone),
             _command("FINISH"),
+            _command("UNDO", step=undo["step"] if undo and rng.random() < 0.7 else None),
+            *(_command(name, playerID=anyone) for name in ("GO_HOME", "SEAT", "REMOVE_GUEST")),
+            _command("RENAME", playerID=anyone, name="Gramps"),
         )
-        return rng.choices(choices, (12, 2, 2, 1, 1, 1))[0]
+        return rng.choices(choices, (12, 2, 2, 1, 1, 2, 4, 1, 1, 1, 1))[0]
 
     def _chatter(self, player, room):
         rng = self._rng
@@ -223,8 +294,8 @@ class Crowd:
         other = rng.choice([*others, rng.choice(self.players)])
         choices = (
             *(_command(name) for name in ("READY", "START", "LEAVE", "ADD_BOT", "NEXT_ROUND", "FINISH")),
-            _command("KICK", playerID=other),
-            _command("TRANSFER", playerID=other),
+            *(_command(name) for name in ("CLAIM", "ABANDON", "UNDO")),
+            *(_command(name, playerID=other) for name in ("KICK", "TRANSFER", "STAND_IN", "GO_HOME", "SEAT")),
             _command("RENAME", name=rng.choice(("Kitchen", ""))),
             _command("ADD_GUEST", name="Gran"),
             _command("RECORD", playerID=other, points=rng.randint(-5, 60)),

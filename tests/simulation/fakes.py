@@ -1,16 +1,14 @@
-"""The store, the link and the thinker that the simulated host is given."""
+"""The store, the link and the thinker that a simulated host is given."""
 
 import asyncio
 import itertools
-from collections import defaultdict, deque
+from collections import deque
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from tablecast.core.model import Session
-from tablecast.core.policy import RECEIPTS
-from tablecast.core.records.ratings import LEADERBOARD_SIZE, Leader, rate
 from tablecast.link.interface import Link
-from tablecast.store.interface import HostStore, LeaseLost, OutcomeUnknown, StoredGame, Unavailable
+from tablecast.store.interface import HostStore, LeaseLost, OutcomeUnknown, Unavailable
+from tests.simulation.disk import Reads
 
 
 class Fate(Enum):
@@ -29,7 +27,7 @@ _WRITES = (Fate.WRITTEN, Fate.UNKNOWN_WRITTEN, Fate.CRASH_AFTER)
 
 @dataclass
 class Weather:
-    """How the store behaves. By default it is instant and never fails."""
+    """How the store and the broker behave. By default they are instant and never fail."""
 
     latency: float = 0  # seconds, each way
     stalls: float = 0  # the chance that a way takes seconds instead
@@ -38,68 +36,20 @@ class Weather:
     resyncs: float = 0  # the chance that the link comes back just while a game is being rated
     down: bool = False
     fates: deque = field(default_factory=deque)  # of the next commits
+    # With several shards
+    lag: float = 0  # the most seconds that a publication takes to reach the broker
+    breaks: float = 0  # the chance that a connection breaks with publications on their way
 
 
-class Disk:
-    """What outlives a host."""
-
-    def __init__(self):
-        self.rooms, self.sessions, self.games = {}, {}, {}
-        self.spectators = {}  # by room, then by playerID
-        self.receipts = defaultdict(lambda: deque(maxlen=RECEIPTS))
-        self.log = defaultdict(list)
-        self.ratings = defaultdict(dict)
-
-    def write(self, batch):
-        for (code, player), row in batch.spectators.items():
-            rows = self.spectators.setdefault(code, {})
-            rows[player] = row
-            if row is None:
-                del rows[player]
-        for code, snapshot in batch.rooms.items():
-            if snapshot is None:
-                self.rooms.pop(code, None)
-                self.spectators.pop(code, None)
-            else:
-                self.rooms[code] = snapshot
-        self.sessions.update(batch.sessions)
-        self.games.update(batch.games)
-        for receipt in batch.receipts:
-            self.receipts[receipt.session].append(receipt)
-        for entry in batch.log:
-            self.log[entry.game_id].append(entry.entry)
-        for result in batch.results:
-            ratings = self.ratings[result.game]
-            ratings.update({each.player_id: each for each in rate(result, ratings.values())})
-
-    def session(self, session_id):
-        return self.sessions.get(session_id) or Session(session_id, session_id)
-
-    def history(self, player_id, before, limit):
-        mine = [
-            key for key, game in self.games.items() if player_id in game.players and key < (before or "~")
-        ]
-        return [self.games[key].listing for key in sorted(mine, reverse=True)[:limit]]
-
-    def game(self, game_id):
-        game = self.games.get(game_id)
-        return game and StoredGame(game.status, game.header, [*self.log[game_id]])
-
-    def leaders(self, game):
-        best = sorted(self.ratings[game].values(), key=lambda each: (-each.rating, each.player_id))
-        return [
-            Leader(each.player_id, self.session(each.player_id).name, each.rating, each.played, each.won)
-            for each in best[:LEADERBOARD_SIZE]
-        ]
-
-
-class FakeStore(HostStore):
-    """One host's use of the disk. It tells the rig of each commit."""
+class FakeStore(Reads, HostStore):
+    """One host's use of the disk. It tells its node of each commit."""
 
     location = "the simulation"
 
-    def __init__(self, rig):
-        self._rig, self._disk, self._rng = rig, rig.disk, rig.rng
+    def __init__(self, rig, node):
+        super().__init__(rig.disk)
+        self._rig, self._node, self._rng = rig, node, rig.rng
+        self.shard, self.epoch = node.shard, next(rig.epochs)
         self._written = False
         self.crashed = self.deposed = False
         self.busy = 0  # how many calls are under way
@@ -131,18 +81,18 @@ class FakeStore(HostStore):
 
     async def commit(self, batch):
         if not (self.crashed or self.deposed):
-            self._rig.committing()
+            self._rig.committing(self.shard)
         await self._travel()
         self.check()
         fate = self._fate()
         self._rig.seen[fate] += 1
         self._written = fate in _WRITES
         if self._written:
-            self._rig.write(batch)
-        if batch.results and self._rng.random() < self._rig.weather.resyncs and self._rig.link.up:
-            self._rig.link.resync()
+            self._rig.write(self.shard, batch)
+        if batch.results and self._rng.random() < self._rig.weather.resyncs and self._node.link.up:
+            self._node.link.resync()
         if fate in (Fate.CRASH_BEFORE, Fate.CRASH_AFTER):
-            self._rig.crash()
+            self._node.crash()
         await self._travel()
         if fate is Fate.FAILED:
             raise Unavailable("the disk is full")
@@ -155,43 +105,17 @@ class FakeStore(HostStore):
         if weather.down or self._rng.random() < weather.failed_reads:
             self._rig.seen["failed read"] += 1
             raise Unavailable("the read failed")
-        found = look()  # it may be out of date by the time that it arrives
+        found = look(self._disk)  # it may be out of date by the time that it arrives
         await self._travel()
         return found
 
     async def outcome(self):
-        return await self._read(lambda: self._written)
+        return await self._read(lambda _: self._written)
 
     async def live_rooms(self):
-        rooms = await self._read(lambda: [each for each in self._disk.rooms.values() if not each.dormant])
-        self._rig.restoring()
+        rooms = await super().live_rooms()
+        self._rig.restoring(self.shard)
         return rooms
-
-    async def dormant_codes(self):
-        return await self._read(lambda: [each.code for each in self._disk.rooms.values() if each.dormant])
-
-    async def room(self, code):
-        return await self._read(lambda: self._disk.rooms.get(code))
-
-    async def session(self, session_id):
-        disk = self._disk
-        return await self._read(lambda: (disk.session(session_id), tuple(disk.receipts[session_id])))
-
-    async def history(self, *arguments):
-        return await self._read(lambda: self._disk.history(*arguments))
-
-    async def game(self, game_id):
-        return await self._read(lambda: self._disk.game(game_id))
-
-    async def leaders(self, game):
-        return await self._read(lambda: self._disk.leaders(game))
-
-    async def spectators(self, code):
-        def look():
-            codes = [code] if code else [each.code for each in self._disk.rooms.values() if not each.dormant]
-            return [(each, row) for each in codes for row in self._disk.spectators.get(each, {}).values()]
-
-        return await self._read(look)
 
     async def drop_receipts(self, before):
         self.check()
@@ -200,14 +124,17 @@ class FakeStore(HostStore):
                 receipts.popleft()
                 self._rig.seen["receipt dropped"] += 1
 
+    async def mark_seen(self, ids, at):
+        pass
+
 
 class FakeLink(Link):
     """One host's connection to the broker, whose retained topics are the rig's."""
 
     location = "the simulation"
 
-    def __init__(self, rig):
-        self._rig = rig
+    def __init__(self, rig, shard=None):
+        self._rig, self._shard = rig, shard
         self.sees_connections = rig.embedded
         self.listener = None
         self.down = self.crashed = False
@@ -223,19 +150,87 @@ class FakeLink(Link):
     def publish(self, publications):
         if self.crashed:
             return
-        self._rig.published(publications)
+        self._rig.published(publications, self._shard)
         if not self.down:
-            retain(self._rig.retained, publications)
+            self._send(publications)
+
+    def _send(self, publications):
+        retain(self._rig.retained, publications)
 
     async def close(self):
         self.listener = None
 
-    async def register(self, session_id, secret):
-        raise NotImplementedError("Only the server around the host calls this.")
+    def cut_off(self):
+        """The connection breaks, until the next `resync`."""
+        self.down = True
+
+    def crash(self):
+        self.crashed = True
 
     @property
     def up(self):
         return self.listener is not None and not (self.down or self.crashed)
+
+
+class ShardLink(FakeLink):
+    """Publications take a while to reach the broker, in order. Those to a shard's inbox go on to its host."""
+
+    def __init__(self, rig, shard):
+        super().__init__(rig, shard)
+        self._loop = asyncio.get_running_loop()
+        self._on_the_way = deque()
+
+    def _send(self, publications):
+        weather, rng = self._rig.weather, self._rig.rng
+        self._on_the_way.append(publications)
+        if len(self._on_the_way) == 1:
+            self._loop.call_later(weather.lag * rng.random() ** 3, self._arrive, self._on_the_way)
+
+    def _arrive(self, on_the_way):
+        weather, rng = self._rig.weather, self._rig.rng
+        if on_the_way is self._on_the_way and self.up and rng.random() < weather.breaks:
+            self.cut_off()
+            self._loop.call_later(rng.random(), self._reconnect)
+        while on_the_way is self._on_the_way and on_the_way:
+            publications = on_the_way.popleft()
+            retain(self._rig.retained, publications)
+            for link, payload in self._to_peers(publications):
+                self._loop.call_soon(link.receive, payload)
+
+    def _to_peers(self, publications):
+        inboxes = {f"sessions/shard.{node.shard.number}/inbox": node.link for node in self._rig.nodes}
+        return [(inboxes[topic], payload) for topic, payload, _ in publications if inboxes.get(topic)]
+
+    def receive(self, payload):
+        if self.up:
+            self.listener.from_peer(payload)
+        else:
+            self._rig.lost("lost forward")
+
+    def _reconnect(self):
+        if self.down and self.listener is not None and not self.crashed:
+            self.resync()
+
+    def resync(self):
+        self._rig.lost("reconnection")
+        super().resync()
+
+    def cut_off(self):
+        super().cut_off()
+        lost, self._on_the_way = self._on_the_way, deque()
+        self._rig.lost("lost forward" if any(map(self._to_peers, lost)) else "broken connection")
+
+    def crash(self):
+        """What was on its way to other hosts reaches them late, when this host may have been replaced."""
+        super().crash()
+        last, self._on_the_way = [each for batch in self._on_the_way for each in batch], deque()
+        if late := self._to_peers(last):
+            self._loop.call_later(self._rig.rng.uniform(0, 3), self._arrive_late, late)
+
+    def _arrive_late(self, late):
+        self._rig.seen["late forward"] += 1
+        for link, payload in late:
+            link.receive(payload)
 
 
 def retain(topics, publications):

@@ -5,54 +5,35 @@ is not the host's own must be followed by a first acceptance, and never by a ref
 """
 
 from collections import Counter, defaultdict, deque
-from typing import NamedTuple
 
 import orjson
 
+from tablecast.core.operators.model import Erasure, OrderDone
 from tests.simulation import secrecy
 from tests.simulation.promises import Broken, Promise
-
-# The contract's, not the host's constants.
-REMEMBERED, REMEMBERED_MS = 32, 3_600_000
+from tests.simulation.senders import REMEMBERED_MS, Accepted
 
 _HOSTS_OWN = {"presence", "woke", "resumed", "timeout", "window_closed", "abandoned", "gone", "pause_ended"}
 _READS_ONLY = {"MY_ROOMS", "SPECTATORS", "CHAT", "LOG"}
+_READS_ONLY |= {"ROLE", "OVERVIEW", "PLAYERS", "ROOMS", "AUDIT", "REPORTS"}
 _SEATING = {"joined", "watching", "kicked", "renamed", "left"}
-
-
-class Sent(NamedTuple):
-    id: object
-    payload: bytes
-    at: int
-
-
-class Accepted(NamedTuple):
-    id: object
-    payload: bytes
-    reply: bytes
-    at: int
+_NOT_RETAINED = ("reply", "chat", "notice", "events")
 
 
 class Ledger:
-    def __init__(self, disk, archive, games, seen):
-        self._disk, self._archive, self._seen = disk, archive, seen
-        self._moves = {move.command for game in games.values() for move in game.commands}
-        self._accepted = defaultdict(lambda: deque(maxlen=REMEMBERED))
-        self._names = {}
-        self.waiting = defaultdict(deque)  # each session's commands that have no reply yet
-        # What the last commit wrote, and no reply has answered for yet.
-        self._receipts, self._logged, self._sessions = defaultdict(deque), Counter(), set()
-        self._renamed = set()
-        self.begin()
+    """It lasts as long as one host, which goes on from what is stored."""
 
-    def begin(self):
-        """A new host goes on from what is stored."""
-        self._seqs = dict(self._archive.seqs)
+    def __init__(self, shard, disk, archive, senders, games, seen):
+        self._shard, self._disk, self._archive, self._senders = shard, disk, archive, senders
+        self._moves, self._seen = {move.command for game in games.values() for move in game.commands}, seen
+        self._seqs = dict(archive.seqs)
         self._events, self._lobbies, self._lobbies_before, self._places = {}, {}, {}, {}
-        self._commanded = []
-
-    def sent(self, session, command_id, payload, now):
-        self.waiting[session].append(Sent(command_id, payload, now))
+        self._commanded = []  # the changes since the last reply
+        # What the last commit wrote, and no reply has answered for yet
+        self._receipts, self._logged, self._sessions = defaultdict(deque), Counter(), set()
+        self._names, self.erased = {}, set()
+        self._by_operator = False
+        self._ordered = False  # it carried out an order, whose changes have no reply
 
     def committed(self, batch):
         for receipt in batch.receipts:
@@ -60,7 +41,13 @@ class Ledger:
         for entry in batch.log:
             move = orjson.loads(entry.entry)
             self._logged[move["playerID"], move["command"]] += 1
-        self._sessions.update(batch.sessions)
+        self._ordered = any(type(write) is OrderDone for write in batch.club)
+        self.erased = {write.player for write in batch.club if type(write) is Erasure}
+        kept = [key for key, session in batch.sessions.items() if self._shard.holds(session)]
+        self._seen["hand-over"] += len(batch.sessions) - len(kept)
+        if not batch.club:  # an operator's command changes other players' sessions
+            self._sessions.update(kept)
+        self._by_operator = bool(batch.club)
 
     def balance(self):
         """All that was committed has been answered by now."""
@@ -71,36 +58,33 @@ class Ledger:
                 )
         if self._sessions:
             raise Broken(Promise.REFUSED, f"{sorted(self._sessions)} changed with no command accepted")
-        for session in self._renamed:
-            if (stored := self._disk.session(session).name) != self._names[session]:
-                raise Broken(Promise.KEPT, f"{session} is {self._names[session]}, and is stored as {stored}")
+        for session, name in self._names.items():
+            if (stored := self._disk.session(session).name) != name:
+                raise Broken(Promise.KEPT, f"{session} is {name}, and is stored as {stored}")
         self._receipts.clear()
         self._logged.clear()
-        self._renamed.clear()
+        self._names.clear()
 
     def host_ended(self):
         """A command that was committed and never answered counts all the same, once."""
         for session, receipts in self._receipts.items():
             for receipt in receipts:
                 self._seen["committed, unanswered"] += 1
-                self._accepted[session].append(
+                self._senders.accepted[session].append(
                     Accepted(orjson.loads(receipt.id), None, receipt.reply, receipt.at)
                 )
-        for session in self._sessions:
-            self._names[session] = self._disk.session(session).name
-        for each in (self.waiting, self._receipts, self._logged, self._sessions, self._renamed):
-            each.clear()
+        self._forget_the_erased()
+
+    def _forget_the_erased(self):
+        for session in self.erased:
+            self._senders.accepted[session].clear()
+        self.erased = set()
 
     def published(self, publications, now):
         for topic, payload, retained in publications:
             levels = topic.split("/")
             if not retained:
-                if levels[0] != "sessions" or levels[2:] not in (["reply"], ["chat"]):
-                    raise Broken(Promise.SHOWN, f"{topic} is not retained")
-                if levels[2] == "reply":
-                    self._reply(levels[1], payload, now)
-                else:
-                    self._chat(levels[1], payload)
+                self._message(levels, payload, now)
             elif len(levels) == 2 and levels[0] == "rooms":
                 self._lobbies[levels[1]] = payload
             elif len(levels) == 2 and levels[0] == "sessions":
@@ -111,6 +95,18 @@ class Ledger:
                 self._offer(levels[1], payload)
         if self._commanded:
             raise Broken(Promise.REFUSED, f"no accepted command accounts for {self._commanded}")
+        if any(topic.endswith("/notice") for topic, _, _ in publications):
+            self._forget_the_erased()
+
+    def _message(self, levels, payload, now):
+        if levels[-1] not in _NOT_RETAINED:
+            raise Broken(Promise.SHOWN, f"{'/'.join(levels)} is not retained")
+        if levels[-1] == "reply":
+            self._reply(levels[1], payload, now)
+        elif levels[-1] == "chat":
+            self._chat(levels[1], payload)
+        elif levels[0] == "rooms":  # a closed room's last change
+            self._seqs[levels[1]] = orjson.loads(payload)["seq"]
 
     def _offer(self, session, payload):
         if orjson.loads(payload)["seq"] > (seq := self._seqs.get(self._places.get(session), 0)):
@@ -120,6 +116,8 @@ class Ledger:
         speaker = orjson.loads(payload)["playerID"]
         if not self._places.get(listener) or self._places[listener] != self._places.get(speaker):
             raise Broken(Promise.PRIVATE, f"{listener} hears {speaker} from outside the room")
+        if {speaker, listener} & {*orjson.loads(self._lobbies[self._places[speaker]]).get("kicked", ())}:
+            raise Broken(Promise.PRIVATE, f"{listener} hears {speaker}, and one of them was kicked")
         self._commanded.append(payload)
 
     def _change(self, code, payload):
@@ -135,7 +133,9 @@ class Ledger:
         if again:
             return
         secrecy.check_events(events)
-        if not (events and _is_the_hosts(events[0], lobby)):
+        if not (
+            self._ordered or (events and (_is_the_hosts(events[0], lobby) or self._steps_out(events[0])))
+        ):
             self._commanded.append(payload)
         for event in events:
             self._seen[event["type"]] += 1
@@ -146,16 +146,19 @@ class Ledger:
                 self._seen["started locked"] += event["type"] == "started" and room["locked"]
                 self._seen["rematch"] += event["type"] == "started" and b'"gameID":"' in (lobby or b"")
 
+    def _steps_out(self, event):
+        """A player leaves a room by a command that another shard answers."""
+        waiting = self._senders.waiting[event["playerID"]] if event["type"] == "left" else ()
+        return self._shard.total > 1 and any(
+            sent.name in ("JOIN", "READY", "BOOK", "REOPEN", "LEAVE") for sent in waiting
+        )
+
     def _reply(self, session, payload, now):
         reply = orjson.loads(payload)
-        if not self.waiting[session] or self.waiting[session][0].id != reply["id"]:
-            raise Broken(
-                Promise.ANSWERED, f"{session} got {payload}, and awaits {[*self.waiting[session]][:1]}"
-            )
-        sent = self.waiting[session].popleft()
+        sent = self._senders.answered(session, reply)
         changes, self._commanded = self._commanded, []
         secrecy.check_reply(reply, payload)
-        first = self._first(session, sent)
+        first = self._senders.first_acceptance(session, sent)
         remembered = first is not None and now - first.at < REMEMBERED_MS
         receipts = self._receipts[session]
         if not reply["ok"]:
@@ -168,7 +171,7 @@ class Ledger:
             if remembered:
                 raise Broken(Promise.ONCE, f"{session}'s {sent.payload} was carried out again")
             if sent.id is not None:
-                self._accepted[session].append(
+                self._senders.accepted[session].append(
                     Accepted(sent.id, sent.payload, payload, receipts.popleft().at)
                 )
             self._acceptance(session, reply)
@@ -180,13 +183,6 @@ class Ledger:
             )
         else:
             self._seen["repeated" if first.payload else "repeated, first unanswered"] += 1
-
-    def _first(self, session, sent):
-        if sent.id is not None:
-            for each in reversed(self._accepted[session]):
-                if each.id == sent.id and sent.at - each.at < REMEMBERED_MS:
-                    return each
-        return None
 
     def _refusal(self, sent, code, first, changes):
         self._seen[code] += 1
@@ -204,9 +200,8 @@ class Ledger:
         self._sessions.discard(session)
         if "room" in reply and reply["seq"] != self._seqs.get(reply["room"]):
             raise Broken(Promise.SEQ, f"{reply} came at seq {self._seqs.get(reply['room'])}")
-        if command == "HELLO":
+        if command == "HELLO" and not self._by_operator:
             self._names[session] = reply["name"]
-            self._renamed.add(session)
         elif command in self._moves:
             if self._logged[session, command] < 1:
                 raise Broken(Promise.KEPT, f"{session} was told {reply}, which is not in the log")

@@ -7,7 +7,7 @@ class Promise(Enum):
     KEPT = "An acknowledged command is on disk, and stays there."
     ONCE = "A command that is sent again gets its first reply and has no second effect."
     REFUSED = "A command that is refused, or answered `unavailable`, changes nothing."
-    ANSWERED = "Each command gets one reply, and nothing fails inside the host."
+    ANSWERED = "Each command gets one reply, in order, and nothing fails inside the host."
     COMMITTED = "Nothing is published before its commit."
     PRIVATE = "No private fact is on a public topic, or on another session's."
     SHOWN = "The retained topics equal a fresh rendering of the stored state."
@@ -16,6 +16,8 @@ class Promise(Enum):
     SEATED = "A room's seats and its owner are as the contract says."
     ONE_ROOM = "A session attends one room at most."
     REPLAYS = "A game's record replays."
+    WAY_ON = "A present player can bring a room to a start or an end without anyone who is gone."
+    OWNED = "Only a room's or a session's own shard writes it, keeps it and publishes it."
     TIMELY = "Deadlines, bots, expiry and presence keep up with the clock."
 
 

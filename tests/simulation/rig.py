@@ -1,28 +1,26 @@
-"""The real host in virtual time, between a fake store and a fake link, with every promise checked."""
+"""Real hosts in virtual time, between a fake store and a fake broker, with every promise checked."""
 
 import asyncio
-import contextlib
 import functools
 import hashlib
 import inspect
+import itertools
 import logging
 import random
 from collections import Counter
 
 import orjson
 
-from tablecast.clock import Clock
+from tablecast.core.commands.envelope import parse
 from tablecast.core.policy import Policy
+from tablecast.core.shards import Shard
 from tablecast.games.builtin import BUILTIN
-from tablecast.runtime.host import Host
-from tablecast.runtime.metrics import Metrics
-from tablecast.runtime.watchdog import Watchdog
-from tablecast.store.interface import LeaseLost, OutcomeUnknown, Unavailable
 from tests.simulation import timeline
 from tests.simulation.audit import Audit
-from tests.simulation.fakes import Disk, FakeLink, FakeStore, Weather, thinker
+from tests.simulation.disk import Disk
+from tests.simulation.fakes import Weather
+from tests.simulation.node import Node
 from tests.simulation.promises import Broken, Promise
-from tests.simulation.secrecy import SEED_MARK
 
 GAMES = {game.name: game for game in BUILTIN}
 
@@ -53,27 +51,32 @@ class _Errors(logging.Handler):
 
 
 class Rig:
-    """`async with Rig(...) as rig` starts a host, and checks everything at the end.
+    """`async with Rig(...) as rig` starts a host for each shard, and checks everything at the end.
 
     Keyword arguments are the policy. A broken promise is raised by the next `sleep`.
     """
 
-    def __init__(self, seed=0, *, embedded=True, audited=True, **policy):
+    def __init__(self, seed=0, *, embedded=True, shards=1, games=GAMES, audited=True, **policy):
         self._loop = asyncio.get_running_loop()
         self.now = self._loop.now
-        self.clock_error = 0  # how far the host's wall clock is off, in milliseconds
-        self.rng, self.embedded, self.policy = random.Random(f"rig {seed}"), embedded, Policy(**policy)
+        self.clock_error = 0  # how far the hosts' wall clock is off, in milliseconds
+        self.rng, self.policy, self.games = random.Random(f"rig {seed}"), Policy(**policy), games
+        self.embedded, self.epochs = embedded and shards == 1, itertools.count(1)
         self.disk, self.weather, self.retained = Disk(), Weather(), {}
         self.seen = Counter()  # how often each thing of interest has happened
         self.trace = hashlib.sha256()  # of every publication and its time
-        self.audit = Audit(self.disk, GAMES, self.policy, self.seen, self.now) if audited else None
-        self.host = self.store = self.link = self._task = self._broken = None
-        self.games, self.connected = GAMES, {}
-        self._metrics, self._errors = Metrics(), _Errors(self._failed) if audited else logging.NullHandler()
-        self._presence, self._started_at = {}, 0  # what this host last heard of each session, and when
+        self.audit = Audit(self.disk, games, self.policy, self.seen, self.now) if audited else None
+        self.nodes = [Node(self, Shard(number, shards)) for number in range(shards)]
+        self.connected, self._broken = {}, None
+        self._errors = _Errors(self.failed) if audited else logging.NullHandler()
+        self._presence, self._started_at = {}, 0  # what the hosts last heard of each session, and when
+
+    # With one shard
+    host = property(lambda self: self.nodes[0].host)
+    link = property(lambda self: self.nodes[0].link)
 
     async def __aenter__(self):
-        self._loop.set_exception_handler(lambda _, told: self._failed(told["message"], told.get("exception")))
+        self._loop.set_exception_handler(lambda _, told: self.failed(told["message"], told.get("exception")))
         logger = logging.getLogger("tablecast")
         logger.addHandler(self._errors)
         self._propagated, logger.propagate = logger.propagate, False
@@ -86,7 +89,7 @@ class Rig:
                 await self.check_everything()
         finally:
             self.crash()
-            await asyncio.wait([self._task])
+            await asyncio.wait([node.task for node in self.nodes if node.task])
             logger = logging.getLogger("tablecast")
             logger.removeHandler(self._errors)
             logger.propagate = self._propagated
@@ -96,71 +99,33 @@ class Rig:
         if self._broken is not None:
             raise self._broken
 
-    # The host's life
+    # The hosts' lives
 
-    async def start(self, games=GAMES):
-        """Tries until a host serves, as the server does."""
-        self.games = games
-        while self.host is None:
-            if self.embedded:
-                self.retained.clear()
-            self.store, self.link = FakeStore(self), FakeLink(self)
-            host = self.host = Host(
-                "sim",
-                games,
-                self.policy,
-                self.store,
-                self.link,
-                self._metrics,
-                clock=Clock(lambda: self.now() + self.clock_error, self.now),
-                watchdog=Watchdog(None),  # pytest-timeout has the signal
-                entropy=lambda: self.rng.randbytes(32 - len(SEED_MARK)) + SEED_MARK,
-                thinker=thinker(self.rng),
-            )
-            self._task = asyncio.create_task(self._run(host))
-            while self.host is host and not host.started.is_set():
-                await self.sleep(0.05)
-            if self.host is None:
-                self.weather.down = False
-        self._started_at = self.now()
-
-    async def _run(self, host):
-        try:
-            with contextlib.suppress(LeaseLost, Unavailable, OutcomeUnknown):
-                await host.run()
-        except Exception as error:
-            self._failed("The host ended", error)
-        finally:
-            if self.host is host:
-                self._ended()
-
-    def _ended(self):
-        self.host = None
-        self.connected.clear()
-        self._presence.clear()
-        if self.audit:
-            self.audit.host_ended()
+    async def start(self, games=None):
+        """Starts a host for each shard that has none."""
+        self.games = games or self.games
+        for node in self.nodes:
+            if node.host is None:
+                await node.start()
+                self._started_at = self.now()
+                self.lost("start")
 
     def crash(self):
-        if self.host is not None:
-            self.store.crashed = self.link.crashed = True
-            self._task.cancel()
-            self._ended()
-
-    def depose(self):
-        """The store is another host's from now on, and this one runs until it notices."""
-        self.store.deposed = True
-        self.link.publish = lambda _: self._failed("A deposed host published", None, Promise.COMMITTED)
-        self._ended()
+        for node in self.nodes:
+            node.crash()
 
     async def stop(self):
-        self.host.stop()
-        await asyncio.wait([self._task])
+        await asyncio.gather(*(node.stop() for node in self.nodes if node.host))
 
-    async def restart(self, downtime=0, games=GAMES):
+    async def restart(self, downtime=0, games=None):
         self.crash()
         await self.sleep(downtime)
         await self.start(games)
+
+    async def reshard(self, shards):
+        await self.stop()
+        self.nodes = [Node(self, Shard(number, shards)) for number in range(shards)]
+        await self.start()
 
     # What clients do
 
@@ -178,16 +143,21 @@ class Rig:
             self.host.disconnected(session)
 
     def send(self, session, payload, command_id=None):
-        """`command_id` is the one that the reply should have. While the link is down, the command is lost."""
-        if self.host is None or not self.link.up:
+        """`command_id` is the one that the reply should have. A host whose link is down misses the command."""
+        listening = [node for node in self.nodes if node.host is not None and node.link.up]
+        if not any(node.shard.is_home(session) for node in listening):
             return
         self.connect(session)
-        if not self.embedded:
-            self._presence[session] = payload != b"AWAY", self.now()
+        command = parse(payload, self.policy)
+        if not self.embedded and (len(self.nodes) == 1 or command.fault is None):
+            self._presence[session] = command.name != "AWAY", self.now()
         self.seen["commands"] += 1
         if self.audit:
-            self.audit.ledger.sent(session, command_id, payload, self.now())
-        self.host.command(session, payload)
+            self.audit.senders.sent(session, command_id, payload, command, self.now())
+        if len(listening) < len(self.nodes):
+            self.lost("command while a shard is away")
+        for node in listening:
+            node.host.command(session, payload)
 
     def text(self, topic):
         return self.retained.get(topic, b"").decode()
@@ -195,26 +165,43 @@ class Rig:
     def json(self, topic):
         return orjson.loads(self.retained.get(topic, b"null"))
 
-    # What the fakes report
+    # What the nodes and the fakes report
 
-    def restoring(self):
+    def restoring(self, shard):
         if self.audit:
-            self.audit.restoring()
+            self.audit.restoring(shard)
 
-    def committing(self):
+    def committing(self, shard):
         if self.audit:
-            self._check(self.audit.committing)
+            self._check(self.audit.committing, shard)
 
-    def write(self, batch):
+    def write(self, shard, batch):
+        if self.audit:
+            self._check(self.audit.check_owner, shard, batch)
         self.disk.write(batch)
         if self.audit:
-            self._check(self.audit.committed, batch)
+            self._check(self.audit.committed, shard, batch)
 
-    def published(self, publications):
+    def published(self, publications, shard):
         if self.audit:
             self.trace.update(b"%d" % self.now())
             self.trace.update(b"".join([topic.encode() + payload for topic, payload, _ in publications]))
-            self._check(self.audit.published, publications, self.games)
+            self._check(self.audit.published, shard, publications, self.games)
+
+    def host_ended(self, shard):
+        self.connected.clear()
+        self._presence.clear()
+        if self.audit:
+            self.audit.host_ended(shard)
+        self.lost("end of a host")
+
+    def lost(self, what):
+        """Something has happened between the shards after which a command may get no reply."""
+        if len(self.nodes) > 1:
+            self.seen[what] += 1
+            self._presence.clear()
+            if self.audit:
+                self.audit.senders.excuse()
 
     def _check(self, check, *arguments):
         """Keeps the exception from the host, which would handle it."""
@@ -224,7 +211,7 @@ class Rig:
             except Exception as error:
                 self._broken = error
 
-    def _failed(self, what, cause, promise=Promise.ANSWERED):
+    def failed(self, what, cause, promise=Promise.ANSWERED):
         if self._broken is None:
             self._broken = Broken(promise, f"{what}: {cause!r}")
             self._broken.__cause__ = cause
@@ -232,29 +219,33 @@ class Rig:
     # Checks that need quiet
 
     async def check_everything(self):
-        """Mends the store and the link, and waits until the host has caught up."""
+        """Mends the store and the links, and waits until the hosts have caught up."""
         weather, self.weather = self.weather, Weather()
-        while self.host is None or self.store.busy:
-            await self.start(self.games)
+        while any(node.host is None or node.store.busy for node in self.nodes):
+            await self.start()
             await self.sleep(0.010_137)
-        if self.link.down:
-            self.link.resync()
-        await self.sleep(0.3)  # the host asks again for an unknown outcome
+        for node in self.nodes:
+            if node.link.down:
+                node.link.resync()
+        await self.sleep(0.3 if len(self.nodes) == 1 else 3.3)  # an unknown outcome, or a late forward
         calm_since = self.now()
         await self.sleep(CALM_SECONDS)
-        if not self.host.serving:
-            raise Broken(Promise.TIMELY, "the host does not serve, though its store is back")
+        if not all(node.host.serving for node in self.nodes):
+            raise Broken(Promise.TIMELY, "a host does not serve, though its store is back")
         if self.audit:
-            self.audit.check_everything(self.host.world, self.retained, self._should_be_present, calm_since)
+            worlds = [node.host.world for node in self.nodes]
+            presence = functools.partial(self._should_be_present, calm_since)
+            self.audit.check_everything(worlds, self.retained, presence, calm_since)
         self.weather = weather
 
-    def _should_be_present(self, session):
+    def _should_be_present(self, calm_since, session):
         here, since = self._presence.get(session, (None, self._started_at))
         if here and self.embedded:
             return True
         # On an external broker a client may go without a word.
         patient = not self.embedded and here is not False
-        lapse = since + 1000 * (self.policy.idle_room_seconds if patient else self.policy.presence_seconds)
-        if self.now() > lapse + 5:
+        lasts = 1000 * (self.policy.idle_room_seconds if patient else self.policy.presence_seconds)
+        heard_by = since if len(self.nodes) == 1 else max(since, calm_since)  # a forward takes its time
+        if self.now() > heard_by + lasts + 5:
             return False
-        return True if here and self.now() < lapse - 5 else None
+        return True if here and self.now() < since + lasts - 5 else None

@@ -18,12 +18,12 @@ class Script(Rig):
         self.replies, self.changes = defaultdict(list), defaultdict(list)  # by session, and by room
         self._ids = itertools.count()
 
-    def published(self, publications):
-        super().published(publications)
+    def published(self, publications, shard):
+        super().published(publications, shard)
         for topic, payload, _ in publications:
             if topic.endswith("/reply"):
                 self.replies[topic.split("/")[1]].append(orjson.loads(payload))
-            elif topic.endswith("/events") and payload:
+            elif topic.startswith("rooms/") and topic.endswith("/events") and payload:
                 change, earlier = orjson.loads(payload), self.changes[topic.split("/")[1]]
                 if change not in earlier[-1:]:
                     earlier.append(change)

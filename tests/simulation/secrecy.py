@@ -16,7 +16,7 @@ KEY_MARK = "sesame~"
 _MARKS = (SEED_MARK.hex().encode(), KEY_MARK.encode())
 _CARD = re.compile(rb'"(?:index|card)":(\d+)')
 _PLACE = re.compile(r"sessions/[^/]+")
-_FACE_UP = {"played", "expired", "riposte"}
+_FACE_UP = {"played", "expired", "riposte", "snapped"}
 
 
 def check_marks(publications):
@@ -31,7 +31,8 @@ def check_marks(publications):
 def check_events(events):
     for event in events:
         face_up = event["type"] in _FACE_UP or event.get("pile") == "DISCARD"
-        cards = len(_CARD.findall(orjson.dumps({**event, "under": None})))  # it was played face up before
+        on_the_table = {"under": None, "effect": None} if face_up else {}  # the reasons for a score
+        cards = len(_CARD.findall(orjson.dumps(event | on_the_table)))
         if cards > face_up and event["type"] not in ("recorded", "undone"):
             raise Broken(Promise.PRIVATE, f"an event shows a card: {event}")
 

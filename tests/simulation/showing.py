@@ -16,11 +16,11 @@ _NOT_A_ROOMS = ("games/", "hosts/", "rooms/_lobby/")
 class Showing:
     """It lasts as long as one host, and renders again only the rooms that were stored again."""
 
-    def __init__(self, archive, games):
-        self._archive, self._games = archive, games
-        self._catalogue = _catalogue(*games.values())
+    def __init__(self, shard, archive, games):
+        self._shard, self._archive, self._games = shard, archive, games
         self._said, self._expected, self._by_room = {}, {}, {}
-        self._stale = dict.fromkeys(archive.rooms)
+        self._stale = dict.fromkeys(filter(shard.has_room, archive.rooms))
+        self._shown = False  # a shard answers other shards, and clears, before it first shows its rooms
         self._countdowns = {}  # by room: its topics, when it ends, and its length
 
     def committed(self, batch):
@@ -36,10 +36,13 @@ class Showing:
                     said[topic] = payload
                 else:
                     said.pop(topic, None)
+            self._shown |= topic == f"rooms/_lobby/{self._shard.number}"
         return shows
 
     def compare(self, now, *, punctual=False):
         """A countdown may lag behind the clock while a commit is slow, but is never ahead of it."""
+        if not (self._shown or punctual):
+            return
         self._render(now)
         self._compared_at = now
         for topics, ends, seconds in self._countdowns.values():
@@ -50,20 +53,15 @@ class Showing:
             self._expected.update(dict.fromkeys(topics, shown))
         _same(self._said, self._expected)
 
-    def compare_broker(self, retained, disk):
-        boards = {
-            f"games/{name}/leaderboard": leaderboard(disk.leaders(name))
-            for name, game in self._games.items()
-            if game.online
-        }
-        held = {topic: payload for topic, payload in retained.items() if not topic.startswith("hosts/")}
-        self._compare_lobby(orjson.loads(held.pop("rooms/_lobby/0")))
-        _same(held, {**self._expected, **boards, **self._catalogue})
+    def take_from(self, held):
+        """Compares this shard's part of the broker's topics, and removes it from `held`."""
+        self._compare_lobby(orjson.loads(held.pop(f"rooms/_lobby/{self._shard.number}")))
+        _same({topic: held.pop(topic) for topic in self._expected if topic in held}, self._expected)
 
     def _compare_lobby(self, lobby):
         """It may be a second behind, so only the rooms that have been still for longer are compared."""
         listed = {each["code"]: each for each in lobby["open"] + lobby["live"]}
-        for room in self._archive.live():
+        for room in filter(lambda each: self._shard.has_room(each.code), self._archive.live()):
             if max(room.changed_at, room.active_at, self._archive.restarted_at) > self._compared_at - 2500:
                 continue
             has_seat = room.status == "waiting" and len(room.seats) < self._games[room.game].max_players
@@ -97,6 +95,16 @@ class Showing:
                 names = [f"rooms/{code}/{timer.countdown}", *[timer.countdown] * (code == HOUSE)]
                 self._countdowns[code] = names, room.running.timer_ends, timer.seconds
         self._stale.clear()
+
+
+def compare_broker(showings, retained, disk, games, ranked):
+    """The broker has what the shards show, and no more. `ranked`: the leaderboards have had their time."""
+    held = {topic: payload for topic, payload in retained.items() if not topic.startswith("hosts/")}
+    for showing in showings:
+        showing.take_from(held)
+    boards = {f"games/{name}/leaderboard": name for name, game in games.items() if game.online}
+    boards = {it: leaderboard(disk.leaders(name)) if ranked else held.get(it) for it, name in boards.items()}
+    _same(held, {**boards, **_catalogue(*games.values())})
 
 
 @cache

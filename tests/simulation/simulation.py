@@ -1,4 +1,4 @@
-"""One run from one seed: `python -m tests.simulation.simulation SEED [COMMANDS]` repeats it."""
+"""One run from one seed: `python -m tests.simulation.simulation SEED [COMMANDS [SHARDS]]` repeats it."""
 
 import random
 import sys
@@ -20,20 +20,21 @@ class Outcome(NamedTuple):
     seen: Counter
 
 
-def simulate(seed, commands=COMMANDS):
+def simulate(seed, commands=COMMANDS, shards=1):
     try:
-        return timeline.run(_simulate(seed, commands))
+        return timeline.run(_simulate(seed, commands, shards))
     except Exception as error:
-        error.add_note(f"To repeat it: python -m tests.simulation.simulation {seed} {commands}")
+        error.add_note(f"To repeat it: python -m tests.simulation.simulation {seed} {commands} {shards}")
         raise
 
 
-async def _simulate(seed, commands):
+async def _simulate(seed, commands, shards):
     # Each seed has its own climate: a fault that is rare in the average of them is common in one.
     rng = random.Random(seed)
     rig = Rig(
         seed,
         embedded=seed % 2 == 0,
+        shards=shards,
         command_rate=(50, 10, 0)[seed % 3],
         command_burst=rng.choice((8, 20)),
         max_rooms=rng.choice((8, 100)),
@@ -44,6 +45,9 @@ async def _simulate(seed, commands):
         quick_start_seconds=rng.choice((0, 1, 3)),
         quick_turn_seconds=rng.choice((2, 10, 60)),
         deserted_seconds=rng.choice((3, 60)),
+        absent_seconds=rng.choice((0, 0.5, 5)),
+        quick_recap_seconds=rng.choice((0, 2)),
+        crowd_size=rng.choice((1, 100)),
     )
     crowd = Crowd(rig, seed, size=rng.choice((5, 10, 16, 24)), wildness=rng.choice((0.02, 0.08, 0.25)))
     rig.weather = Weather(
@@ -52,7 +56,10 @@ async def _simulate(seed, commands):
         mishaps=rng.choice((0.01, 0.03, 0.1)),
         resyncs=0 if rig.embedded else 0.5,
         failed_reads=rng.choice((0.01, 0.1)),
+        lag=rng.choice((0.002, 0.05, 0.3)),
+        breaks=rng.choice((0, 0.002, 0.005)),
     )
+    rig.weather.mishaps /= shards
     async with rig:
         director = Director(rig, crowd, rng)
         while rig.seen["commands"] < commands:
@@ -78,18 +85,21 @@ class Director:
             self._stop: 4,
             self._takeover: 4,
             self._long_pause: 4,
+            **({self._reshard: 2, self._crash: 30, self._takeover: 15} if len(rig.nodes) > 1 else {}),
         }
 
     async def step(self):
         rig, rng = self._rig, self._rng
-        if rig.host is None:
+        # Beside a shard that has no host, the others play on for a while.
+        if any(node.host is None for node in rig.nodes) and (len(rig.nodes) == 1 or rng.random() < 0.1):
             await self._come_back()
             return
         self._mend_in -= 1
         if self._mend_in == 0:
             rig.weather.down = False
-            if rig.link.down:
-                rig.link.resync()
+            for node in rig.nodes:
+                if node.host and node.link.down:
+                    node.link.resync()
         if rng.randrange(10_000) < sum(self._happenings.values()):
             (happening,) = rng.choices([*self._happenings], self._happenings.values())
             rig.seen[happening.__name__.strip("_").replace("_", " ")] += 1
@@ -108,16 +118,18 @@ class Director:
         rig.weather = Weather()
         for _ in range(100):
             await rig.sleep(30)
-            if [*rig.host.world.rooms] == [HOUSE] and not (rig.host.world.sessions or rig.host.world.present):
+            worlds = [node.host.world for node in rig.nodes]
+            held = [key for world in worlds for key in (*world.rooms, *world.sessions, *world.present)]
+            if held == [HOUSE] and not rig.disk.orders:
                 return
-        raise Broken(
-            Promise.TIMELY, f"the host still holds {[*rig.host.world.rooms, *rig.host.world.sessions]}"
-        )
+        raise Broken(Promise.TIMELY, f"the hosts still hold {held}, and have the orders {rig.disk.orders}")
 
     async def _come_back(self):
         rig, rng = self._rig, self._rng
-        await rig.sleep(rng.choices((0, 2, 40, 3500, 4000), (8, 8, 2, 1, 1))[0])
-        missing = rng.choice(("punto", "threes", "threes-scorekeeper")) if rng.random() < 0.1 else None
+        alone = all(node.host is None for node in rig.nodes)
+        await rig.sleep(rng.choices((0, 2, 40, 3500, 4000), (8, 8, 2, alone, alone))[0])
+        missing = rng.choice(("punto", "threes", "threes-scorekeeper"))
+        missing = missing if len(rig.nodes) == 1 and rng.random() < 0.1 else None
         rig.seen["start without a game"] += missing is not None
         await rig.start({name: game for name, game in GAMES.items() if name != missing})
         if rng.random() < 0.7:
@@ -152,20 +164,32 @@ class Director:
         rig, rng = self._rig, self._rng
         if rig.embedded:
             return
-        rig.link.down, self._mend_in = True, rng.randint(1, 20)
-        share = rng.choice((0, 0.3, 1))
+        for node in rig.nodes:
+            node.link.cut_off()
+        self._mend_in, share = rng.randint(1, 20), rng.choice((0, 0.3, 1))
         for topic in [topic for topic in rig.retained if rng.random() < share]:
             del rig.retained[topic]
         rig.retained["rooms/GONE22/turn"] = b"p0"
 
     async def _crash(self):
-        self._rig.crash()
+        for node in self._one_node():
+            node.crash()
 
     async def _takeover(self):
-        self._rig.depose()
+        for node in self._one_node():
+            node.depose()
 
     async def _stop(self):
-        await self._rig.stop()
+        for node in self._one_node():
+            await node.stop()
+
+    async def _reshard(self):
+        await self._rig.reshard(self._rng.choice((2, 3, 4)))
+
+    def _one_node(self):
+        """One that has a host, if any has."""
+        running = [node for node in self._rig.nodes if node.host is not None]
+        return self._rng.sample(running, min(1, len(running)))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from tablecast.registry import load_games
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.retained import RetainedState
 from tablecast.runtime.watchdog import Watchdog
-from tests.simulation.fakes import Disk
+from tests.simulation.disk import Disk, Reads
 
 
 class Hall:
@@ -64,7 +64,7 @@ class Hall:
         command = parse(payload if isinstance(payload, bytes) else payload.encode(), self.world.policy)
         loaded = {}
         while (load := next_load(self.world, session, command, loaded)) is not None:
-            loaded[load] = load.read(self.disk)
+            loaded[load] = Reads(self.disk).answer(load)
         try:
             return json.loads(self._apply(lambda change: decide(change, session, command), loaded))
         except Refusal as refusal:

@@ -85,7 +85,12 @@ def told_to(reader: str | None, entry: bytes) -> dict[str, Any]:
     fields = orjson.loads(entry)
     secrets = [each["event"] for each in fields.get("secrets", ()) if reader in each["to"]]
     events = without_mover(fields["events"]) if fields.get("secretTurn") else fields["events"]
-    return {key: fields[key] for key in ("at", "seq") if key in fields} | {"events": secrets + events}
+    return {key: fields[key] for key in ("at", "seq") if key in fields} | heard(secrets, events)
+
+
+def heard(secrets: Sequence[Event], events: Sequence[Event]) -> dict[str, Any]:
+    """A step's events for one reader. `secrets` counts the first ones, which were not told to everyone."""
+    return {"events": [*secrets, *events]} | ({"secrets": len(secrets)} if secrets else {})
 
 
 def without_mover(events: Sequence[Event]) -> list[Event]:

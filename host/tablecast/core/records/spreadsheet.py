@@ -51,6 +51,3 @@ def _points(seat: Mapping[str, Any], number: int) -> int | None:
 def text_cell(text: str) -> str:
     """Keeps a spreadsheet from running the text as a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
-
-
-_cell = text_cell

@@ -15,7 +15,7 @@ from tablecast.core.commands.loads import DormantRoom, GameRecord, Load, StoredR
 from tablecast.core.commands.messages import Log, Reopen, Undo
 from tablecast.core.commands.row import Loaded
 from tablecast.core.model import Match, Room, Session
-from tablecast.core.records.games import log_entry, record, told_to
+from tablecast.core.records.games import heard, log_entry, record, told_to
 from tablecast.core.records.replay import Mismatch, Record, Stage, stages
 from tablecast.core.rooms import entering, opening, play, scorekeeping, seating, waits
 from tablecast.core.world import World
@@ -44,7 +44,7 @@ def log(change: Change, session: Session, message: Log) -> None:
     if message.after is None and not change.traits(room).latecomers:
         change.rules(room).start(deal := play.table_at(room, match, 0))  # the log does not have the deal
         mine = [told for seats, told in deal.secrets if reader in [match.players[seat] for seat in seats]]
-        steps.append({"step": 0, "at": match.started_at, "events": mine + deal.events})
+        steps.append({"step": 0, "at": match.started_at, **heard(mine, deal.events)})
     page = stored.log[first - 1 :][:_LOG_PAGE]
     steps += [{"step": step, **told_to(reader, entry)} for step, entry in enumerate(page, first)]
     change.extras.update(gameID=match.game_id, log=steps, more=first + len(page) <= len(stored.log))
@@ -97,15 +97,21 @@ def undo(change: Change, session: Session, message: Undo) -> None:
     play.update_history(change, room)
 
 
+def sheet_record(world: World, message: Reopen) -> GameRecord:
+    """If any sheet leaves its room during the read, this becomes another query, and is read again."""
+    return GameRecord(message.game_id, world.sheets_closed)
+
+
 def reopen_loads(world: World, session: Session, message: Reopen, loaded: Loaded) -> Iterator[Load]:
-    yield (query := GameRecord(message.game_id))
+    yield GameRecord(message.game_id)  # which `visits` reads
+    yield (query := sheet_record(world, message))
     if loaded[query] is not None:
         yield DormantRoom(orjson.loads(loaded[query].header)["room"])
         yield opening.OpenRooms(session.id)
 
 
 def reopen(change: Change, session: Session, message: Reopen) -> None:
-    stored = change.loaded[GameRecord(message.game_id)]
+    stored = change.loaded[sheet_record(change.world, message)]
     header = orjson.loads(stored.header) if stored else {"seats": []}
     if all(seat["playerID"] != session.id for seat in header["seats"]):
         raise Refusal("bad_message", 'REOPEN: "gameID" is not that of a game that you played.')

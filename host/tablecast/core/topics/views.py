@@ -112,6 +112,8 @@ class View:
             self._show_table(room, match, now, update.state)
             self._show_scores(room, match, update.state)
             self._prompt(match, update.prompts)
+        elif regrouped:  # the start of the room's first game may have been rolled back
+            self._clear_table(update.state)
         if regrouped:
             self.entry.show(lobby.entry(room, self._rules), update.state)
         self._events.show({"seq": room.seq, "at": room.changed_at, "events": room.events}, update.events)
@@ -170,6 +172,12 @@ class View:
         self._deadline.show(lobby.on_the_wall(room, match.deadline), out)
         turn = position.turn() if match.status == "playing" else None
         self._turn.show(None if turn is None else players[turn], out)  # last: a simple client acts on it
+
+    def _clear_table(self, out: list[Publication]) -> None:
+        for group in (self._table, self._scores):
+            group.show({}, out)
+        for topic in (self._undo, self._deadline, self._turn):
+            topic.show(None, out)
 
     def _show_scores(self, room: Room, match: Match, out: list[Publication]) -> None:
         position = match.position

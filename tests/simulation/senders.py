@@ -1,0 +1,73 @@
+"""What each session has sent and been told, whichever hosts took part."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tests.simulation.promises import Broken, Promise
+
+# The contract's, not the host's constants.
+REMEMBERED, REMEMBERED_MS = 32, 3_600_000
+
+
+@dataclass
+class Sent:
+    id: object
+    payload: bytes
+    name: str | None
+    readable: bool
+    at: int
+    excused: bool = False  # it may have been lost between shards
+
+
+class Accepted(NamedTuple):
+    id: object
+    payload: bytes | None  # None: its host ended before the reply
+    reply: bytes
+    at: int
+
+
+class Senders:
+    def __init__(self):
+        self.waiting = defaultdict(list)  # each session's commands that have no reply yet
+        self.accepted = defaultdict(lambda: deque(maxlen=REMEMBERED))
+
+    def sent(self, session, command_id, payload, command, now):
+        self.waiting[session].append(Sent(command_id, payload, command.name, command.fault is None, now))
+
+    def excuse(self):
+        for waiting in self.waiting.values():
+            for sent in waiting:
+                sent.excused = True
+
+    def awaits(self, session):
+        return any(not sent.excused for sent in self.waiting[session])
+
+    def answered(self, session, reply):
+        """The command that the reply is for. No earlier one can be answered any more."""
+        waiting = self.waiting[session]
+        copies = [sent for sent in waiting if (sent.id, sent.name) == (reply["id"], reply["command"])]
+        place = next((n for n, sent in enumerate(waiting) if copies and sent is copies[0]), None)
+        if place is None or not all(sent.excused for sent in waiting[:place]):
+            raise Broken(Promise.ANSWERED, f"{session} got {reply}, and awaits {waiting[:3]}")
+        sent = copies[0]
+        if sent.excused:  # the reply may be a later copy's
+            for copy in copies:
+                copy.excused = True
+        # An unreadable command is refused at once by the session's home, which may overtake a late forward.
+        del waiting[0 if sent.readable else place : place + 1]
+        return sent
+
+    def first_acceptance(self, session, sent):
+        if sent.id is not None:
+            for each in reversed(self.accepted[session]):
+                if each.id == sent.id and sent.at - each.at < REMEMBERED_MS:
+                    return each
+        return None
+
+    def check_answered(self):
+        for session, waiting in self.waiting.items():
+            for sent in waiting:
+                if not sent.excused:
+                    raise Broken(Promise.ANSWERED, f"{session} has no reply to {sent.payload}")
+        self.waiting.clear()
