@@ -124,13 +124,7 @@ def test_a_player_erases_themselves_in_play_and_an_id_that_is_also_a_card_spoils
 
 
 def test_a_position_that_holds_the_id_is_replaced(club, guests, operator):
-    code, _, players = begin(guests, "punto", "ann", "bob")
-
-    def winner():
-        for player in players:
-            move(player)
-        return (players[0].get(f"rooms/{code}/result") or {}).get("winner")
-
-    who = until(winner, timeout=90)
-    erase(club, operator, next(player for player in players if player.id == who))
-    none_left(club, guests, who)
+    code, _, (ann, bob) = begin(guests, "punto", "ann", "bob")
+    assert f"rooms/{code}/round" in traces(club, guests, bob.id)
+    erase(club, operator, bob)
+    none_left(club, guests, bob.id)

@@ -31,7 +31,7 @@ def test_admin_does_from_a_shell_what_the_console_does(club, guests, operator, t
     def rows(*arguments):
         return [*map(json.loads, admin(*arguments, "--json").splitlines())]
 
-    assert re.search(r"host0 +serving", admin("status"))
+    assert re.search(r"host0\S* +serving", admin("status"))
     assert [room["code"] for room in rows("rooms", ann.id)] == [code]
     assert re.search(rf"{bob.id} +{bob.id} +{code}", admin("players", bob.id))
     assert "reason: Slow" in admin("reports")
