@@ -119,7 +119,7 @@ class World:
             old
             and room
             and old.seats is room.seats
-            and (old.status, old.away_owner) == (room.status, room.away_owner)
+            and (old.status, old.away_owner, old.creator) == (room.status, room.away_owner, room.creator)
         ):
             return
         (self.dormant.add if dormant else self.dormant.discard)(code)

@@ -11,13 +11,14 @@ from msgspec.structs import replace
 
 from tablecast.core.change import Change
 from tablecast.core.commands.envelope import Command
-from tablecast.core.commands.loads import GameRecord, Load, Visit
+from tablecast.core.commands.loads import Load, Visit
 from tablecast.core.commands.messages import Book, Join, Leave, Ready, Reopen
 from tablecast.core.commands.row import Loaded
 from tablecast.core.commands.table import COMMANDS
 from tablecast.core.model import HOUSE, Session
 from tablecast.core.policy import ms
 from tablecast.core.rooms.reconcile import reconcile
+from tablecast.core.rooms.rewind import sheet_record
 from tablecast.core.world import World
 from tablecast.kit.messages import Move
 
@@ -42,7 +43,7 @@ def _shard_for(world: World, session: Session, message: Move, loaded: Loaded) ->
         case Ready() | Book():
             room = world.rooms.get(session.room or "")
             return None if room and room.attended_by(session.id) else world.shard.of_room(HOUSE)
-        case Reopen() if stored := loaded[GameRecord(message.game_id)]:
+        case Reopen() if stored := loaded[sheet_record(world, message)]:
             return world.shard.of_room(orjson.loads(stored.header)["room"])
     return None
 
