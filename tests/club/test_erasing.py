@@ -5,15 +5,18 @@ import json
 import re
 
 from tests.club.clubs import (
+    EXAMPLES,
     admits,
     begin,
     everything_stored,
     notice_of,
     play_out,
+    refusal,
     replayed_record,
+    shell,
     stay_out,
 )
-from tests.support.player import SECRET, Player
+from tests.support.player import SECRET, Guests, Player
 from tests.support.server import until
 
 
@@ -91,6 +94,7 @@ def test_an_erased_player_is_nowhere_and_their_games_replay_and_go_on(club, gues
 
     newcomer = Player(club, eve.id, secret=SECRET[::-1])
     assert (newcomer.do("HELLO")["name"], newcomer.do("HISTORY")["games"]) == (eve.id, [])
+    assert newcomer.topics == {}
     newcomer.close()
 
 
@@ -128,3 +132,27 @@ def test_a_position_that_holds_the_id_is_replaced(club, guests, operator):
     assert f"rooms/{code}/round" in traces(club, guests, bob.id)
     erase(club, operator, bob)
     none_left(club, guests, bob.id)
+
+
+def test_dormant_rooms_are_reached_and_one_whose_game_is_not_loaded_is_closed(serve):
+    server = serve("--game", EXAMPLES[1], dormant_room_seconds=0.5)
+    with Guests(server) as guests:
+        eve, ann, olga = guests("eve"), guests("ann"), guests("olga")
+        shell(server, "sessions", "grant", olga.id)
+        codes = []
+        for game in ("tictactoe", "punto", "threes"):
+            codes.append(eve.do("CREATE", game=game)["room"])
+            ann.do("JOIN", room=codes[-1])
+            eve.do("START")
+        until(lambda: olga.do("OVERVIEW")["dormant"] == 3)
+        olga.do("CLOSE", room=codes[2])
+    server.command = server.command[:-2]
+    server.settings["dormant_room_seconds"] = 600
+    with Guests(server.restart()) as guests:
+        erase(server, None, Player(server, eve.id))
+        none_left(server, guests, eve.id)
+        ann = Player(server, ann.id)
+        assert [game["status"] for game in ann.do("HISTORY")["games"]] == ["abandoned", "playing", "abandoned"]
+        assert [ann.send("JOIN", {"room": code})["ok"] for code in codes] == [False, True, False]
+        assert refusal(ann, "JOIN", room=codes[0]) == "no_such_room"
+        ann.close()

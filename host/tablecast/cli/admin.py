@@ -57,7 +57,7 @@ def status(remote: Remote) -> None:
 def rooms(
     remote: Remote,
     search: Search = "",
-    status: Annotated[str, Option(help="waiting, playing, finished or abandoned.")] = "",
+    status: Annotated[str, Option(help="waiting, playing, finished, abandoned or dormant.")] = "",
     limit: Limit = 50,
 ) -> None:
     """Find rooms by code, name or player."""
@@ -67,7 +67,7 @@ def rooms(
         return [
             room["code"],
             room["game"],
-            room["status"],
+            "dormant" if room["dormant"] else room["status"],
             local_time(room["activeAt"]),
             room["name"],
             seated,

@@ -128,7 +128,9 @@ export const renameRoom = ({ code, name }) =>
 export const closeRoom = (room) =>
   confirm(
     `Close room ${room}?`,
-    "A running game is abandoned and not rated, and everyone there returns to the lobby.",
+    room === "HOUSE"
+      ? "Its running game is abandoned and not rated. The house table itself stays open."
+      : "A running game is abandoned and not rated, and everyone there returns to the lobby.",
     "Close the room",
     ({ reason }) => operator.act("CLOSE", { room, reason }, `Room ${room} is closed.`),
     reasonField("Its players will see it."),

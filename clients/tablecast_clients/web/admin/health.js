@@ -13,12 +13,15 @@ const tiles = (figures) =>
     figures.map(([label, value]) => h("div", null, h("dt", null, label), h("dd", null, value?.toLocaleString() ?? "–"))),
   );
 
-/** @param {{name: string, online: boolean, version: string, stats: Record<string, number> | null}} host */
-function hostPanel({ name, online, version, stats }) {
+/** @typedef {{name: string, online: boolean, version: string, shard?: number, shards?: number}} HostState */
+
+/** @param {HostState & {stats: Record<string, number> | null}} host */
+function hostPanel({ name, online, version, shard, shards, stats }) {
   const state = !online ? "Offline" : stats?.up === 0 ? "Not serving" : "Serving";
+  const part = shards && ` · shard ${shard}, one of ${shards}`;
   return panel(
     `Host ${name}`,
-    h("p.quiet", null, h("span.tag", { class: { ready: state === "Serving" } }, state), ` Version ${version}`),
+    h("p.quiet", null, h("span.tag", { class: { ready: state === "Serving" } }, state), ` Version ${version}`, part),
     online &&
       tiles([
         ["Players present", stats?.players],
@@ -31,11 +34,20 @@ function hostPanel({ name, online, version, stats }) {
   );
 }
 
+/** @param {HostState[]} hosts Those that are online first. */
+function unservedShards(hosts) {
+  const all = Array.from({ length: hosts[0]?.shards ?? 0 }, (_, shard) => shard);
+  return all
+    .filter((shard) => !hosts.some((host) => host.online && host.shard === shard))
+    .map((shard) => h("p.panel", { role: "alert" }, `Shard ${shard} has no host. Its games wait until one takes over.`));
+}
+
 /** @param {Record<string, any> | null} overview */
 export function health(overview) {
   const { hosts } = operator;
   const notice = hosts[0]?.notice ?? "";
   return [
+    unservedShards(hosts),
     panel(
       "Notice",
       h(notice ? "p.said" : "p.quiet", null, notice || "There is none. Use one to warn of a restart."),

@@ -2,6 +2,7 @@
 
 import { button, named, pressable } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { counted } from "../ui/words.js";
 import { ban, dismiss } from "./actions.js";
 import { Listing } from "./listing.js";
 import { dated } from "./times.js";
@@ -16,12 +17,12 @@ const VERBS = {
   ANNOUNCE: "announced",
   BAN: "banned",
   CLOSE: "closed",
-  CUT: "cut the connections of",
   DISMISS: "dismissed a report about",
   ERASE: "erased",
   GRANT: "made an operator of",
   INVITE: "invited",
   KICK: "kicked",
+  PRUNE: "pruned",
   RENAME: "renamed",
   REPORT: "reported",
   RESET: "made a new login for",
@@ -32,7 +33,8 @@ const VERBS = {
 /** @param {AuditEntry} entry */
 function told({ at, command, by, byName, playerID, name, detail }) {
   const verb = command === "ANNOUNCE" && !detail.text ? "cleared the notice" : (VERBS[command] ?? command);
-  const whom = name ? h("strong", null, named(name)) : detail.room && `room ${detail.room}`;
+  const pruned = command === "PRUNE" && `${counted(detail.accounts ?? 0, "account")} and ${counted(detail.rooms ?? 0, "room")}`;
+  const whom = name ? h("strong", null, named(name)) : pruned || (detail.room && `room ${detail.room}`);
   const words = detail.reason ?? detail.text ?? detail.name;
   const facts = [dated(at), `by ${by}`, playerID && `about ${playerID}`, name && detail.room && `in ${detail.room}`];
   return [

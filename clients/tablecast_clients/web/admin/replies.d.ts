@@ -17,10 +17,10 @@ interface ClubRoom {
   game: string;
   name: string;
   status: string;
+  dormant: boolean;
   owner: string | null;
   activeAt: number;
   players: { playerID: string; name: string; kind: string; present: boolean }[];
-  spectators: number;
 }
 
 interface AuditEntry {
@@ -31,5 +31,13 @@ interface AuditEntry {
   byName: string;
   playerID?: string;
   name?: string;
-  detail: { room?: string; reason?: string; text?: string; name?: string; lines?: { text: string; at: number }[] };
+  detail: {
+    room?: string;
+    reason?: string;
+    text?: string;
+    name?: string;
+    lines?: { text: string; at: number }[];
+    accounts?: number;
+    rooms?: number;
+  };
 }

@@ -3,7 +3,7 @@
 import { button, named, pressable } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { openSheet } from "../ui/sheet.js";
-import { counted, inWords, isolated } from "../ui/words.js";
+import { inWords, isolated } from "../ui/words.js";
 import { closeRoom, kick, renameRoom } from "./actions.js";
 import { Listing } from "./listing.js";
 import { operator } from "./operator.js";
@@ -13,8 +13,10 @@ import { ago } from "./times.js";
 const listing = new Listing("ROOMS", { rows: "rooms", cursor: "after", key: ({ code }) => code });
 
 /** @param {ClubRoom} room */
-const about = ({ code, game, status, activeAt }) =>
-  [code, operator.json(`games/${game}`)?.title ?? game, inWords(status), `active ${ago(activeAt)}`].join(" · ");
+const about = ({ code, game, status, dormant, activeAt }) =>
+  [code, operator.json(`games/${game}`)?.title ?? game, dormant ? "Dormant" : inWords(status), ago(activeAt)]
+    .filter(Boolean)
+    .join(" · ");
 
 /** @param {ClubRoom} room @param {ClubRoom["players"][0]} seat */
 function seatRow({ code, owner }, seat) {
@@ -34,12 +36,12 @@ const openRoom = (opened) =>
     const room = listing.rows.find(({ code }) => code === opened.code) ?? opened;
     const seats = room.players.map((seat) => seatRow(room, seat));
     return [
-      h("p.quiet", null, `${about(room)} · ${counted(room.spectators, "spectator")}`),
+      h("p.quiet", null, about(room)),
       h("ul.rows", null, seats),
       h(
         "div.actions",
         null,
-        h("a.button", { href: `/tv/${room.code}`, target: "_blank" }, "Watch"),
+        !room.dormant && h("a.button", { href: `/tv/${room.code}`, target: "_blank" }, "Watch"),
         button(() => renameRoom(room), "Rename"),
         pressable("button.danger", () => closeRoom(room.code), null, "Close room"),
       ),
@@ -57,18 +59,13 @@ const row = (room) =>
     h("small", null, room.players.map(({ name }) => isolated(name)).join(", ") || "Nobody is seated"),
   );
 
-export function rooms() {
-  const code = (listing.filter.search ?? "").toUpperCase();
-  const maybeDormant = /^[A-Z0-9]{6}$/.test(code) && !listing.rows.length;
-  return [
-    listing.searchField("Code, room or player"),
-    listing.choices("status", [
-      ["", "All"],
-      ["playing", "Playing"],
-      ["waiting", "Waiting"],
-      ["finished", "Finished"],
-    ]),
-    listing.list(row, "No room matches. Dormant rooms are not listed, but can be closed by their code."),
-    maybeDormant && button(() => closeRoom(code), `Close room ${code}`),
-  ];
-}
+export const rooms = () => [
+  listing.searchField("Code, room or player"),
+  listing.choices("status", [
+    ["", "All"],
+    ["playing", "Playing"],
+    ["waiting", "Waiting"],
+    ["dormant", "Dormant"],
+  ]),
+  listing.list(row, "No room matches."),
+];

@@ -34,15 +34,15 @@ def erase_loads(world: World, session: Session, message: Erase, loaded: Loaded) 
     if (player := message.player_id or session.id) != session.id:
         yield PlayerWithId(session.id)
         require_operator(loaded, session)
-        yield PlayerWithId(player)
-        known_player(loaded, player)
+    yield PlayerWithId(player)
+    known_player(loaded, player)
     yield from EraseAccount(player).loads(world, loaded)
 
 
 def erase(change: Change, session: Session, message: Erase) -> None:
     if (player := message.player_id or session.id) != session.id:
         require_operator(change.loaded, session)
-        known_player(change.loaded, player)
+    known_player(change.loaded, player)
     audit(change, session.id, message.command, player)  # first, so that it gets the alias too
     EraseAccount(player).take(change)
 
