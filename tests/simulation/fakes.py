@@ -56,10 +56,13 @@ class FakeStore(Reads, HostStore):
 
     async def _travel(self):
         weather, rng = self._rig.weather, self._rng
-        stalled = rng.random() < weather.stalls
+        seconds = weather.latency
+        if rng.random() < weather.stalls:
+            seconds = rng.choice((0.2, 1, 3, 12)) * rng.random()
+            self._rig.store_troubled(seconds)
         self.busy += 1
         try:
-            await asyncio.sleep(rng.choice((0.2, 1, 3, 12)) * rng.random() if stalled else weather.latency)
+            await asyncio.sleep(seconds)
             if self.crashed:
                 await asyncio.Event().wait()
         finally:
@@ -94,6 +97,8 @@ class FakeStore(Reads, HostStore):
         if fate in (Fate.CRASH_BEFORE, Fate.CRASH_AFTER):
             self._node.crash()
         await self._travel()
+        if fate is not Fate.WRITTEN:
+            self._rig.store_troubled()
         if fate is Fate.FAILED:
             raise Unavailable("the disk is full")
         if fate is not Fate.WRITTEN:
@@ -104,6 +109,7 @@ class FakeStore(Reads, HostStore):
         weather = self._rig.weather
         if weather.down or self._rng.random() < weather.failed_reads:
             self._rig.seen["failed read"] += 1
+            self._rig.store_troubled()
             raise Unavailable("the read failed")
         found = look(self._disk)  # it may be out of date by the time that it arrives
         await self._travel()

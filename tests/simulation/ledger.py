@@ -11,7 +11,7 @@ import orjson
 from tablecast.core.operators.model import Erasure, OrderDone
 from tests.simulation import secrecy
 from tests.simulation.promises import Broken, Promise
-from tests.simulation.senders import REMEMBERED_MS, Accepted
+from tests.simulation.senders import REMEMBERED_MS, TRAVELLING, Accepted
 
 _HOSTS_OWN = {"presence", "woke", "resumed", "timeout", "window_closed", "abandoned", "gone", "pause_ended"}
 _READS_ONLY = {"MY_ROOMS", "SPECTATORS", "CHAT", "LOG"}
@@ -149,13 +149,11 @@ class Ledger:
     def _steps_out(self, event):
         """A player leaves a room by a command that another shard answers."""
         waiting = self._senders.waiting[event["playerID"]] if event["type"] == "left" else ()
-        return self._shard.total > 1 and any(
-            sent.name in ("JOIN", "READY", "BOOK", "REOPEN", "LEAVE") for sent in waiting
-        )
+        return self._shard.total > 1 and any(sent.name in TRAVELLING for sent in waiting)
 
     def _reply(self, session, payload, now):
         reply = orjson.loads(payload)
-        sent = self._senders.answered(session, reply)
+        sent = self._senders.answered(session, reply, now, self._shard.total > 1)
         changes, self._commanded = self._commanded, []
         secrecy.check_reply(reply, payload)
         first = self._senders.first_acceptance(session, sent)
@@ -215,6 +213,8 @@ def _is_the_hosts(event, lobby):
     if lobby is None:
         return False
     room = orjson.loads(lobby)
+    if room["code"] == "HOUSE" and event["type"] == "joined":  # in a crowd, one in line returns untold
+        return True
     if room["status"] == "waiting":
         return room["startsAt"] is not None and event["type"] in ("started", "left")
     bots = [each["playerID"] for each in room["players"] if each["kind"] == "bot" or "standIn" in each]

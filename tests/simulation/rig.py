@@ -203,6 +203,13 @@ class Rig:
             if self.audit:
                 self.audit.senders.excuse()
 
+    def store_troubled(self, seconds=0):
+        """A call fails, or stalls for this long."""
+        if len(self.nodes) > 1:
+            self._presence.clear()
+            if self.audit:
+                self.audit.senders.store_troubled(self.now() + 1000 * seconds)
+
     def _check(self, check, *arguments):
         """Keeps the exception from the host, which would handle it."""
         if self._broken is None:

@@ -8,6 +8,8 @@ from tests.simulation.promises import Broken, Promise
 
 # The contract's, not the host's constants.
 REMEMBERED, REMEMBERED_MS = 32, 3_600_000
+# With several shards, these may have to go to another one, and a home waits this long for a holder.
+TRAVELLING, PATIENCE_MS = ("JOIN", "READY", "BOOK", "REOPEN", "LEAVE"), 10_000
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Senders:
     def __init__(self):
         self.waiting = defaultdict(list)  # each session's commands that have no reply yet
         self.accepted = defaultdict(lambda: deque(maxlen=REMEMBERED))
+        self._troubled_until = 0
 
     def sent(self, session, command_id, payload, command, now):
         self.waiting[session].append(Sent(command_id, payload, command.name, command.fault is None, now))
@@ -40,18 +43,28 @@ class Senders:
             for sent in waiting:
                 sent.excused = True
 
-    def awaits(self, session):
-        return any(not sent.excused for sent in self.waiting[session])
+    def store_troubled(self, until):
+        """A command that travels takes several commits. If a later one fails, no reply would be true."""
+        self._troubled_until = max(self._troubled_until, until)
 
-    def answered(self, session, reply):
+    def _may_be_lost(self, sent):
+        return sent.excused or (sent.name in TRAVELLING and sent.at <= self._troubled_until)
+
+    def awaits(self, session):
+        return any(not self._may_be_lost(sent) for sent in self.waiting[session])
+
+    def answered(self, session, reply, now, sharded):
         """The command that the reply is for. No earlier one can be answered any more."""
         waiting = self.waiting[session]
         copies = [sent for sent in waiting if (sent.id, sent.name) == (reply["id"], reply["command"])]
         place = next((n for n, sent in enumerate(waiting) if copies and sent is copies[0]), None)
-        if place is None or not all(sent.excused for sent in waiting[:place]):
+        if place is None or not all(map(self._may_be_lost, waiting[:place])):
             raise Broken(Promise.ANSWERED, f"{session} got {reply}, and awaits {waiting[:3]}")
         sent = copies[0]
-        if sent.excused:  # the reply may be a later copy's
+        if sharded and now - sent.at >= PATIENCE_MS:  # its home has given up on all that came meanwhile
+            for later in waiting:
+                later.excused = True
+        if self._may_be_lost(sent):  # the reply may be a later copy's
             for copy in copies:
                 copy.excused = True
         # An unreadable command is refused at once by the session's home, which may overtake a late forward.
@@ -68,6 +81,6 @@ class Senders:
     def check_answered(self):
         for session, waiting in self.waiting.items():
             for sent in waiting:
-                if not sent.excused:
+                if not self._may_be_lost(sent):
                     raise Broken(Promise.ANSWERED, f"{session} has no reply to {sent.payload}")
         self.waiting.clear()

@@ -73,7 +73,7 @@ class _Alone:
 
     def _prepare(self):
         room = self.room
-        if not room.quick:
+        if room.status == "waiting" and not room.quick:
             return self._send("START") or self._send("ADD_BOT") or self._send("ADD_GUEST", name="Gran")
         if not room.seat_of(self.player).ready:
             return self._send("READY")
