@@ -19,7 +19,7 @@ def log_lines(visitor):
 def test_a_room_goes_on_without_those_who_are_gone(serve, visit):
     server = serve(presence_seconds=0, absent_seconds=0.2)
     with Guests(server) as guests:
-        code, (owner, other) = guests.table("punto", "owner", "other", turnSeconds=600, botSeconds=0)
+        code, (owner, other) = guests.table("punto", "owner", "rival", turnSeconds=600, botSeconds=0)
         owner.do("HELLO", name="Olga")
         other.do("HELLO", name="Olga")
         bob = visit()

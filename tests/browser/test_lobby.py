@@ -1,7 +1,6 @@
 """The lobby and the dashboard in a crowd, beside other programs, and the player's own list of games."""
 
 import json
-import re
 
 from playwright.sync_api import expect
 
@@ -21,7 +20,7 @@ def bytes_to_show(visitor, url, text):
 
 
 def test_the_lobby_and_the_dashboard_do_not_grow_with_the_rooms(serve, visit):
-    server = serve(presence_seconds=600, command_rate=0, registration_rate=0)
+    server = serve(presence_seconds=600, command_rate=0)
     ann, tv = visit(phone=True), visit(tv=True)
     costs = []
     with Guests(server) as guests:
@@ -100,7 +99,7 @@ def test_my_games_say_whose_turn_it_is_and_can_be_ended_or_gone_back_to(server, 
     expect(mine).to_have_count(2)
 
     ann.click("Go back to Attic")
-    expect(ann.page.locator(".players li")).to_have_text(re.compile("You · owner"))
+    expect(ann.page.locator(".players li").first).to_contain_text("You · owner")
     assert ann.page.url == link
 
 

@@ -216,6 +216,7 @@ def test_a_seat_in_a_running_game_is_reached_again_from_the_history(server, visi
         ann.page.go_back()
         ann.click("History")
         ann.click("Resume")
+        ann.click("Step out")
         expect(ann.page.locator(".seat").last).to_contain_text("You")
 
 

@@ -164,7 +164,7 @@ class Session {
 
   #online() {
     this.connections++;
-    if (!this.me) return keepTelevisionLogin(this.login);
+    if (!this.me) return this.login && keepTelevisionLogin(this.login);
     delete this.me.untried;
     // Kept only now, so that a mistyped login never replaces one that works; and only once, so that a
     // tab that reconnects does not undo a later login in another.

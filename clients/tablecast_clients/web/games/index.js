@@ -1,7 +1,8 @@
 // How each game looks. To give a game its own table, write a Face and list it here.
 
 import { session } from "../app/session.js";
-import { widgets } from "../widgets/face.js";
+import { h } from "../ui/dom.js";
+import { redraw } from "../ui/redraw.js";
 import { punto } from "./punto/face.js";
 import { resnappt } from "./resnappt/face.js";
 import { threes } from "./threes/online.js";
@@ -35,5 +36,24 @@ const FACES = new Map(Object.entries({ resnappt, punto, threes, "threes-scorekee
 
 export const KNOWN_GAMES = [...FACES.keys()];
 
+/** @type {Face | undefined} */
+let widgets;
+
+/** @param {Child} content @returns {Face} */
+const placeholder = (content) => ({ ...unknown, art: () => null, felt: () => content, below: () => null });
+
+/** Only a host with an added game needs the widgets, so they are loaded when first asked for. */
+function widgetFace() {
+  if (widgets) return widgets;
+  import("../widgets/face.js")
+    .then(
+      (module) => (widgets = module.widgets),
+      () => (widgets = placeholder(h("p", null, "This table did not load. Reload the page."))),
+    )
+    .then(redraw);
+  return (widgets = placeholder(h("span.spinner")));
+}
+
 /** @param {string} game */
-export const faceOf = (game) => FACES.get(game) ?? (session.topics.json(`games/${game}`)?.table ? widgets : unknown);
+export const faceOf = (game) =>
+  FACES.get(game) ?? (session.topics.json(`games/${game}`)?.table ? widgetFace() : unknown);
