@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.club.clubs import admits, begin, notice_of, shell
+from tests.club.clubs import admits, begin, notice_of
+from tests.support.cli import output
 from tests.support.player import SECRET, Guests
 
 
@@ -16,7 +17,7 @@ def test_an_operator_runs_the_club_from_a_phone(serve, visit):
         ann.do("REPORT", playerID=bob.id)
         phone = visit(f"{server.url}/admin#id={olga.id}&secret={SECRET}", phone=True)
         phone.sees(f"tablecast sessions grant {olga.id}")
-        shell(server, "sessions", "grant", olga.id)
+        output("sessions", "grant", olga.id, "--data", server.data)
         phone.sees("Serving")
         phone.audit()
 

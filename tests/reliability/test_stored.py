@@ -210,7 +210,7 @@ async def test_a_room_whose_game_is_not_loaded_is_set_aside_and_comes_back_with_
         await rig.do("cat", rig.move("cat"))
         await rig.do("ann", "JOIN", room=other)
 
-        await rig.restart(downtime=30 * 86_400)
+        await rig.restart(downtime=30 * 86_400, games=GAMES)
         assert code_of(await rig.ask("bob", move)) == "not_in_room"
         await rig.do("bob", "JOIN", room=code)
         assert rig.json("sessions/bob/hand") == hand

@@ -56,9 +56,10 @@ class EraseAccount(SessionStep, frozen=True):
         erased = Erased(player, alias, (change.world.sessions[player].name,))
         change.sessions[player] = Session(player, player)  # for commands that come before the cut
         write(change, Erasure(player, alias))
+        EraseFromRooms(erased).take_on_every_shard(change)
+        # Last, since a client goes by its last notice to learn why it was cut off.
         notify(change, player, "erased", "Your account, your ratings and your names are gone from this host")
         change.effects += Cut(player), Forget(player)
-        EraseFromRooms(erased).take_on_every_shard(change)
 
 
 class EraseFromRooms(Step, frozen=True):
