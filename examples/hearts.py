@@ -161,11 +161,11 @@ class Hearts(TableGame):
         yield Text(f"Deal {self.deal + 1}" + (" · Hearts broken" if self.broken else ""), "title")
         if self.leader is None:
             gifts = [Card(face_down=True, seat=each) for each in SEATS if self.given[each]]
-            yield Cards(gifts, label="Passed")
+            yield Cards(gifts, label="Passed", layout="row")
         else:
             shown = self.played() or self.last_trick
             cards = [Card(card, seat=each, marked=each == self.turn()) for each, card in shown]
-            yield Cards(cards, label="Last trick" if shown and not self.trick else "Trick")
+            yield Cards(cards, label="Last trick" if shown and not self.trick else "Trick", layout="row")
         if seat is not None:
             yield Hand(self.hands[seat], tap=[Pass, Play])
             if self.leader is None and not self.given[seat]:
