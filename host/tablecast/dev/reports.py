@@ -10,6 +10,7 @@ from tablecast.kit.mistakes import explain, place_of
 from tablecast.runtime.watchdog import Overrun
 
 _CONTEXT = 3  # lines before and after
+_CALLERS = ("tablecast", "importlib", "contextlib")
 
 
 def report(title: str, error: Exception) -> dict[str, Any]:
@@ -26,6 +27,14 @@ def report(title: str, error: Exception) -> dict[str, Any]:
         shown |= {
             "line": place.line,
             "source": [[number, text.rstrip()] for number, text in enumerate(lines, first)],
-            "traceback": "".join(traceback.format_exception(cause)),
+            "traceback": _traceback(cause),
         }
     return shown
+
+
+def _traceback(error: BaseException) -> str:
+    """From the first line of the author's code on."""
+    step = error.__traceback__
+    while step and step.tb_frame.f_globals.get("__name__", "").partition(".")[0] in _CALLERS:
+        step = step.tb_next
+    return "".join(traceback.format_exception(type(error), error, step))

@@ -61,7 +61,6 @@ class Drawing:
         self._game, self._players, self._names = game, players, names
         self._taps = Taps(() if seat is None or game.over() else game.moves(seat))
         self._ids: Tally[str] = Tally()
-        self._grids = 0
         self._prompts: list[str] = []
         view = returned(game.view(seat, Table(players, names, options, Rng(b"view"))), game.view)
         try:
@@ -115,7 +114,7 @@ class Drawing:
             case w.Pile():
                 return self._pile(it)
             case w.Piece():
-                return self._piece(it, "piece")
+                return self._piece(it)
             case w.Grid():
                 return self._grid(it)
             case w.Die():
@@ -178,10 +177,10 @@ class Drawing:
         taps = top.pop("taps", None) if top else self._on(pile.tap, None)
         return _json("pile", label=_text(pile.label), count=len(faces), top=top, taps=taps)
 
-    def _piece(self, piece: w.Piece, default_id: str) -> Json:
+    def _piece(self, piece: w.Piece) -> Json:
         return _json(
             "piece",
-            id=self._id(default_id if piece.id is None else piece.id),
+            id=None if piece.id is None else self._id(piece.id),
             shape=piece.shape,
             label=_text(piece.label),
             color=piece.color,
@@ -198,7 +197,6 @@ class Drawing:
             cells, columns = [cell for row in cells for cell in row], widths.pop()
         if columns < 1 or len(cells) % columns:
             raise Mistake(f"Grid has {len(cells)} cells, which do not fill rows of {columns}")
-        self._grids += 1
         drawn = [self._cell(cell, index, columns, grid.tap) for index, cell in enumerate(cells)]
         return _json("grid", columns=columns, style=grid.style, label=_text(grid.label), cells=drawn)
 
@@ -213,7 +211,7 @@ class Drawing:
             raise Mistake(f"A Grid's cell holds a Piece, a Card or a mark, not {type(inside).__name__}")
         elif inside is not False and inside not in _EMPTY:
             piece = inside if isinstance(inside, w.Piece) else w.Piece(inside, shape="mark")
-            content = self._piece(piece, f"grid{self._grids}/{index}")
+            content = self._piece(piece)
         y, x = divmod(index, columns)
         place = {"x": x, "y": y, "row": y, "column": x, "col": x}
         taps = self._on(tap, index if value is None else value, place)

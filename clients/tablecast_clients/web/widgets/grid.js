@@ -33,7 +33,7 @@ function piecePicture(scene, piece) {
       ...painted,
       key: `${id} ${color} ${seat} ${label}`, // a new key plays the animation of turning over
       vars: { ...painted.vars, letters: longestWord(label) },
-      "data-fly": `widget ${id}`,
+      "data-fly": id && `widget ${id}`,
       "data-mark": stroke && letter,
     },
     stroke ? glyph(stroke, "w-stroke") : h("span", null, label),

@@ -47,7 +47,7 @@ declare namespace Widgets {
 
   interface Piece extends Item {
     type: "piece";
-    id: string;
+    id?: string;
     shape: "disc" | "square" | "ring" | "cross" | "mark";
     name?: string;
   }
