@@ -34,8 +34,8 @@ def nginx(folder, site):
 class Proxy:
     """`with Proxy(folder, host, standby) as proxy:`. `changes` replace more of the file's text."""
 
-    def __init__(self, folder, host, standby=None, changes=()):
-        self.port, self.tls, authority = free_port(), ssl.create_default_context(), trustme.CA()
+    def __init__(self, folder, host, standby=None, changes=(), port=None):
+        self.port, self.tls, authority = port or free_port(), ssl.create_default_context(), trustme.CA()
         self.url = f"https://127.0.0.1:{self.port}"
         authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(
             pem := folder / "site.pem"

@@ -30,7 +30,7 @@ def services(name):
     return json.loads(run(compose, "-f", DEPLOY / name, "config", "--format", "json").stdout)["services"]
 
 
-@pytest.mark.parametrize("name", ["compose.yaml", "compose.standby.yaml"])
+@pytest.mark.parametrize("name", ["compose.yaml", "compose.standby.yaml", "compose.shards.yaml"])
 def test_compose_accepts_the_file_and_it_opens_only_loopback(name):
     found = services(name).values()
     assert {port["host_ip"] for each in found for port in each.get("ports", ())} == {"127.0.0.1"}
@@ -54,6 +54,16 @@ def test_the_standby_files_commands_and_settings_fit_together(tmp_path):
         (DEPLOY / "compose.nginx.conf").read_text(), {"listen 8080": f"listen 127.0.0.1:{free_port()}"}
     )
     run(*nginx(tmp_path, site), "-t")
+
+
+def test_the_shards_file_has_a_standby_and_settings_that_load(tmp_path):
+    found, standby = services("compose.shards.yaml"), services("compose.standby.yaml")["host-a"]
+    flags = {
+        key.removeprefix("TABLECAST_").lower(): value for key, value in found["host"]["environment"].items()
+    }
+    del flags["config"]  # it gives the broker
+    assert load_settings(flags | {"broker": "mqtt://mosquitto"}).shards == found["host"]["scale"] - 1 > 1
+    assert all(found["host"][key] == standby[key] for key in ("networks", "depends_on", "healthcheck"))
 
 
 def test_the_image_is_not_root_and_its_context_has_all_that_is_built():

@@ -1,7 +1,8 @@
-"""Two hosts on one machine, with the embedded broker, behind the real nginx."""
+"""Two hosts on one machine, behind the real nginx."""
 
 import signal
 
+from tablecast_clients import Client
 from tests.beyond.match import active
 from tests.beyond.proxy import Proxy
 from tests.support.server import free_port, until
@@ -41,6 +42,19 @@ def test_the_first_try_after_a_handover_or_a_freeze_finds_the_new_host(serve, mo
         assert hello(Wire(shared["mqtt_port"]))
         assert (second.health(), second.stop(), first.stop()) == (503, 0, 0)
         assert proxy.ask("/mqtt")[0] == 503
+
+
+def test_nginx_fronts_two_active_hosts_and_their_mosquitto(serve, mongo, broker, tmp_path):
+    port = free_port()
+    shared = {"store": mongo.url(), "broker": broker.url, "broker_ws_url": f"wss://{{host}}:{port}/broker"}
+    hosts = [serve(health=None, shards=2, **shared) for _ in range(2)]
+    until(lambda: [host.health() for host in hosts] == [200, 200], "both shards to be served", 90)
+    changes = {"# location = /broker": "location = /broker", "127.0.0.1:9001": f"127.0.0.1:{broker.ws_port}"}
+    with Proxy(tmp_path, *hosts, changes, port) as proxy:
+        with Client(proxy.url, "ann", tls=proxy.tls) as ann:
+            assert ann.send("CREATE", game="punto")["ok"]
+        hosts[0].kill()
+        assert [proxy.ask(path)[0] for path in ("/", "/api/config", "/healthz")] == [200, 200, 200]
 
 
 def test_a_host_that_is_stuck_in_a_commit_stands_by_and_stops(serve, mongo):

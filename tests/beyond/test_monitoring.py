@@ -14,7 +14,7 @@ from tests.support.programs import ROOT
 
 DEPLOY = ROOT / "deploy"
 MANUAL = (ROOT / "docs" / "monitoring.md").read_text()
-PROMQL_WORDS = {"sum", "by", "rate", "or", "vector", "histogram_quantile", "label_values"}
+PROMQL_WORDS = {"sum", "max", "by", "rate", "or", "vector", "histogram_quantile", "label_values"}
 ADDED_BY_PROMETHEUS = {"job", "instance"}
 
 

@@ -100,7 +100,8 @@ def _waiting(scene: Scene) -> RenderableType:
     invitation = Text.assemble("Others join with the code ", (room["code"], "bold cyan"))
     if key := scene.place.get("key"):
         invitation += Text.assemble(" and the key ", (key, "bold cyan"))
-    return Group(invitation, "", seats, "", Text(plain(room["options"]), "dim"))
+    options = {name: value for name, value in room["options"].items() if value is not None}
+    return Group(invitation, "", seats, "", Text(plain(options), "dim"))
 
 
 def _notes(row: Json, scene: Scene) -> list[str]:

@@ -8,7 +8,7 @@ from tablecast_clients.terminal.scene import Json, Scene
 from tablecast_clients.terminal.views import view_of
 from tablecast_clients.terminal.views.view import plain
 
-# For each event, the first sentence whose facts it has. An empty one keeps it quiet.
+# For each of the host's events, the first sentence whose facts it has. An empty one keeps it quiet.
 _SENTENCES = {
     "created": ["{who} made the room", ""],
     "joined": ["{who} joined"],
@@ -17,7 +17,7 @@ _SENTENCES = {
     "ready": ["{who} is ready"],
     "kicked": ["{who} was removed"],
     "owner": ["{who} owns the room", ""],
-    "renamed": ["{who} has a new name", "The room is now called {name}"],
+    "renamed": ["The room is now called {name}"],
     "presence": [""],
     "gone": ["{who} is gone"],
     "stood_in": ["{by} asked a bot to stand in for {who}", "A bot stands in for {who}"],
@@ -37,27 +37,6 @@ _SENTENCES = {
     "woke": [""],
     "clock_set": [""],
     "moved": ["{who} moved", ""],
-    "played": [
-        "{who} played {card} for {points}",
-        "{who} played {effect}",
-        "{who} discarded {discard}",
-        "{who} played {card}",
-    ],
-    "drew": ["{who} took {card}", ""],
-    "passed": ["{who} passed"],
-    "snapped": ["{who} snapped for {points}"],
-    "duplicated": ["{who} shares {points}"],
-    "riposte": ["Riposte turned up {card}"],
-    "expired": ["{effect} ran out"],
-    "window_opened": [""],
-    "window_closed": [""],
-    "final_round": ["The final round begins"],
-    "round_began": ["Round {round} begins"],
-    "round_ended": ["{winner} won round {round}", "Round {round} is over"],
-    "perfect_cut": ["{who} cut perfectly"],
-    "went_out": ["{who} went out"],
-    "refilled": ["The discards were shuffled"],
-    "recorded": ["{by} entered {points} for {who} in round {round}", "{by} changed the cut of round {round}"],
 }
 _UNDONE = {
     "NEXT_ROUND": "the end of the round",
@@ -81,6 +60,8 @@ def tell(event: Json, scene: Scene) -> Text:
     match event:
         case {"type": "locked", "locked": bool(locked)}:
             return Text("The room has a new key" if locked else "The room needs no key now")
+        case {"type": "renamed", "playerID": str(), "name": str(name)}:
+            return Text(f"A player is now called {name}")
         case {"type": "booked", "booked": bool(booked)}:
             return Text(f"{who} {'booked' if booked else 'gave up'} a seat in the next game")
         case {"type": "turned_over", "summary": list(rows)}:  # the next game may have begun already
@@ -105,26 +86,15 @@ def undone(step: Json, scene: Scene) -> Text:
 def _from_the_table(event: Json, scene: Scene) -> Text:
     facts = _facts(event, scene)
     for sentence in _SENTENCES.get(event["type"], ()):
-        parts = [(words, fact) for words, fact, _, _ in Formatter().parse(sentence)]
-        if all(fact in facts for _, fact in parts if fact):
-            return Text.assemble(
-                *(part for words, fact in parts for part in (words, facts.get(fact or "", "")))
-            )
+        if all(fact in facts for _, fact, _, _ in Formatter().parse(sentence) if fact):
+            return Text(sentence.format_map(facts))
     rest = {name: value for name, value in event.items() if name not in ("type", "playerID")}
     return Text(f"{facts.get('who', '')} {event['type'].replace('_', ' ')} {plain(rest)}".strip())
 
 
-def _facts(event: Json, scene: Scene) -> dict[str, str | Text]:
-    facts: dict[str, str | Text] = {name: plain(value) for name, value in event.items() if value is not None}
-    for fact, key in ("who", "playerID"), ("by", "by"), ("winner", "winner"):
+def _facts(event: Json, scene: Scene) -> dict[str, str]:
+    facts = {name: plain(value) for name, value in event.items() if value is not None}
+    for fact, key in ("who", "playerID"), ("by", "by"):
         if isinstance(event.get(key), str):
             facts[fact] = scene.name(event[key])
-    if card := event.get("card"):
-        facts["card"] = view_of(scene).card(card)
-        if isinstance(card, dict) and isinstance(card.get("effect"), dict) and event.get("pile") != "SCORE":
-            facts["effect"] = plain(card["effect"].get("name"))
-        if event.get("pile") == "DISCARD":
-            facts["discard"] = facts["card"]
-        if not event.get("points"):
-            facts.pop("points", None)
     return facts

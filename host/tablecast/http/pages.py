@@ -29,6 +29,8 @@ _CONTENT_TYPES = {
 }
 _REVALIDATE = "no-cache"
 _FOREVER = "public, max-age=31536000, immutable"
+_ON_DEMAND = "widgets/"  # the page imports these only if the host has a game that needs them
+_COMMENT = re.compile(rb"^ *(?:/\*\*.*?\*/|//[^\n]*)", re.DOTALL | re.MULTILINE)  # one that begins a line
 _CSP_HOST = re.compile(r"[A-Za-z0-9.-]+")
 
 
@@ -63,7 +65,7 @@ def add_pages(app: web.Application, *, websocket: str | None = None) -> None:
 
     `websocket` is an external broker's URL, in which `{host}` stands for the page's own host name.
     """
-    sources = dict(_walk(files("tablecast_clients") / "web"))
+    sources = {name: _lean(name, body) for name, body in _walk(files("tablecast_clients") / "web")}
     # The address of every file changes with any of them, so a browser never mixes two releases.
     release = _digest(b"".join(name.encode() + body for name, body in sources.items()))
     # A folder with an index.html is a page of its own, such as admin/. The others do not load its files.
@@ -109,6 +111,11 @@ def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:
             yield prefix + entry.name, entry.read_bytes()
 
 
+def _lean(name: str, body: bytes) -> bytes:
+    """Drops a script's comments and JSDoc types, a large part of the download. Lines keep their numbers."""
+    return _COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), body) if name.endswith(".js") else body
+
+
 def _digest(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()[:12]
 
@@ -121,7 +128,8 @@ def _bundle(sources: dict[str, bytes], folder: str, folders: list[str], release:
         [sources.pop(name) for name in names if name.endswith(".css")]
     )
     # The page names every module, so that they load side by side.
-    links = [f'<link rel="modulepreload" href="/static/{name}">\n' for name in names if name.endswith(".js")]
+    modules = [name for name in names if name.endswith(".js") and not name.startswith(_ON_DEMAND)]
+    links = [f'<link rel="modulepreload" href="/static/{name}">\n' for name in modules]
     html = sources.pop(f"{folder}index.html").decode().replace("</head>", "".join(links) + "</head>")
     return _File.of("index.html", html.replace('"/static/', f'"/static/{release}/').encode())
 

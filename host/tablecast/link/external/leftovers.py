@@ -51,7 +51,8 @@ def dead_hosts(retained: Mapping[str, bytes], own: str) -> list[Publication]:
 
 
 def _parent(topic: str) -> str:
-    return "/".join(topic.split("/", 2)[:2])
+    """The room, session, game or host that a topic is under. Each shard's lobby stands alone."""
+    return topic if topic.startswith("rooms/_lobby/") else "/".join(topic.split("/", 2)[:2])
 
 
 def _has_our_shape(topic: str, payload: bytes) -> bool:
