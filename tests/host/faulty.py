@@ -1,5 +1,6 @@
 """A game with a fault on request, and a hard bot that never answers."""
 
+import os
 import threading
 from dataclasses import dataclass
 
@@ -26,6 +27,8 @@ class Faulty(Game):
     def apply(self, seat, move, table):
         if move.fault == "apply":
             raise KeyError("the hidden card")
+        while move.fault == "loop":
+            pass
         return Faulty(self.count + 1, {1} if move.fault == "snapshot" else move.fault)
 
     def moves(self, seat):
@@ -46,4 +49,5 @@ class Faulty(Game):
         return self.count == 4
 
     def think(self, seat, rng, out_of_time):
+        print(f"Thinking in process {os.getpid()}", flush=True)
         threading.Event().wait()

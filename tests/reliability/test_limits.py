@@ -58,6 +58,20 @@ async def test_a_session_sends_50_commands_a_second_in_bursts_of_100():
 
 
 @virtual
+async def test_a_session_says_a_line_a_second_in_bursts_of_20_and_may_still_move():
+    async def said(count):
+        return [code_of(await rig.ask("ann", "SAY", text="Spam")) for _ in range(count)].count("ok")
+
+    async with Script() as rig:
+        await rig.begin("punto", "ann", "bob")
+        assert await said(30) == 20
+        await rig.do("ann", rig.move("ann"))
+        await rig.do("bob", "SAY", text="Stop")
+        await rig.sleep(3)
+        assert await said(30) == 3
+
+
+@virtual
 async def test_a_rate_of_0_is_no_limit():
     async with Script(command_rate=0) as rig:
         for _ in range(500):

@@ -139,6 +139,23 @@ async def test_bots_and_timers_play_on_when_everyone_disconnects_and_the_state_i
         await rig.do("ann", rig.move("ann"))
 
 
+@virtual
+async def test_a_stand_in_plays_on_and_bots_wait_out_a_pause():
+    async with Script(presence_seconds=0) as rig:
+        code = await rig.begin("punto", "ann", "bob", botSeconds=0, recapSeconds=20)
+        rig.disconnect("bob")
+        await rig.sleep(61)
+        await rig.do("ann", "STAND_IN", playerID="bob")
+        while not rig.json(f"rooms/{code}/result"):
+            await rig.do("ann", rig.move("ann"))
+            await rig.sleep(0.1)
+        assert rig.text(f"rooms/{code}/turn") == "bob"
+        await rig.sleep(19)
+        assert rig.text(f"rooms/{code}/turn") == "bob"
+        await rig.sleep(2)
+        assert rig.text(f"rooms/{code}/turn") == "ann"
+
+
 def objects_held_by(host):
     """How many objects the host keeps alive, its timers and tasks included and the fakes left out."""
     outside = (type, types.ModuleType, types.CodeType, Rig, FakeStore, FakeLink, Metrics)

@@ -4,7 +4,7 @@ import pytest
 
 from tablecast.games.punto.rules import Punto
 from tablecast.runtime import dispatcher
-from tests.simulation.fakes import Fate
+from tests.simulation.fakes import FakeStore, Fate
 from tests.simulation.rig import virtual
 from tests.simulation.script import Script, code_of
 
@@ -182,9 +182,40 @@ async def test_a_game_that_raises_answers_internal_and_changes_nothing(monkeypat
 
 @virtual
 async def test_a_clock_that_is_set_back_locks_nobody_out():
-    rig, behind = Script(audited=False), 0
-    rig.now = lambda now=rig.now: now() - behind
-    async with rig:
+    async with Script(audited=False) as rig:
         await rig.begin("punto", "ann", "bob")
-        behind = 600_000
+        rig.clock_error = -600_000
         await rig.do("ann", rig.move("ann"))
+
+
+@virtual
+async def test_a_start_that_was_rolled_back_leaves_no_topic_unpublished_at_the_next():
+    async with Script() as rig:
+        code = (await rig.do("ann", "CREATE", game="punto"))["room"]
+        await rig.do("bob", "JOIN", room=code)
+        rig.weather.fates.append(Fate.FAILED)
+        assert code_of(await rig.ask("ann", "START")) == "unavailable"
+        await rig.do("ann", "START")
+        assert rig.json(f"rooms/{code}/board")["rows"] == []
+
+
+@virtual
+async def test_a_sheet_that_changes_and_moves_on_while_it_is_read_is_reopened_as_it_is_now(monkeypatch):
+    async def slow(store, game_id):
+        stored = await read(store, game_id)
+        await rig.sleep(1)
+        return stored
+
+    read = FakeStore.game
+    async with Script() as rig:
+        code = await rig.begin("threes-scorekeeper", "ann", "bob")
+        for player in ("ann", "bob"):
+            await rig.do(player, "RECORD", points=1)
+        await rig.do("ann", "FINISH")
+        monkeypatch.setattr(FakeStore, "game", slow)
+        rig.post("bob", "REOPEN", gameID=rig.json(f"rooms/{code}")["gameID"])
+        await rig.sleep(0.5)
+        await rig.do("ann", "RECORD", round=1, points=9)
+        await rig.do("ann", "READY")
+        await rig.sleep(2)
+        assert rig.json(f"rooms/{rig.replies['bob'][-1]['room']}/players/0")["score"] == 9

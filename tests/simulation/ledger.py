@@ -9,7 +9,9 @@ from collections import Counter, defaultdict, deque
 import orjson
 
 from tablecast.core.operators.model import Erasure, OrderDone
+from tablecast.core.topics.lobby import entry
 from tests.simulation import secrecy
+from tests.simulation.archive import attendants
 from tests.simulation.promises import Broken, Promise
 from tests.simulation.senders import REMEMBERED_MS, TRAVELLING, Accepted
 
@@ -27,7 +29,11 @@ class Ledger:
         self._shard, self._disk, self._archive, self._senders = shard, disk, archive, senders
         self._moves, self._seen = {move.command for game in games.values() for move in game.commands}, seen
         self._seqs = dict(archive.seqs)
-        self._events, self._lobbies, self._lobbies_before, self._places = {}, {}, {}, {}
+        # A shard may publish a change before it has published all of its rooms.
+        rooms = [room for room in archive.live() if shard.has_room(room.code)]
+        self._lobbies = {room.code: orjson.dumps(entry(room, games[room.game])) for room in rooms}
+        self._places = {player: room.code for room in rooms for player, _ in attendants(room)}
+        self._events, self._lobbies_before = {}, dict(self._lobbies)
         self._commanded = []  # the changes since the last reply
         # What the last commit wrote, and no reply has answered for yet
         self._receipts, self._logged, self._sessions = defaultdict(deque), Counter(), set()
@@ -38,8 +44,8 @@ class Ledger:
     def committed(self, batch):
         for receipt in batch.receipts:
             self._receipts[receipt.session].append(receipt)
-        for entry in batch.log:
-            move = orjson.loads(entry.entry)
+        for step in batch.log:
+            move = orjson.loads(step.entry)
             self._logged[move["playerID"], move["command"]] += 1
         self._ordered = any(type(write) is OrderDone for write in batch.club)
         self.erased = {write.player for write in batch.club if type(write) is Erasure}

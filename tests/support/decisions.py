@@ -10,10 +10,12 @@ from tablecast.core.commands.decide import decide, next_load
 from tablecast.core.commands.envelope import parse
 from tablecast.core.model import Session
 from tablecast.core.policy import Policy
+from tablecast.core.records.games import record
+from tablecast.core.records.replay import Record, replay, stages
 from tablecast.core.rooms import house, upkeep
 from tablecast.core.world import World
+from tablecast.games.builtin import BUILTIN
 from tablecast.kit.messages import Refusal
-from tablecast.registry import load_games
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.retained import RetainedState
 from tablecast.runtime.watchdog import Watchdog
@@ -21,14 +23,15 @@ from tests.simulation.disk import Disk, Reads
 
 
 class Hall:
-    def __init__(self, **policy):
+    def __init__(self, *games, checked=True, **policy):
+        """`checked`: each stored room is read back."""
         self.now, self.topics, self.published, self.disk = 1_700_000_000_000, {}, [], Disk()
-        self.results = []
-        self.world = World(load_games(), Policy(**policy))
-        numbers = itertools.count()
+        self.results, self.bytes, self._checked = [], 0, checked  # `bytes`: stored and published
+        self.world = World({game.name: game for game in (*BUILTIN, *games)}, Policy(**policy))
+        numbers, self.retained = itertools.count(), RetainedState(self.world)
         self.engine = Engine(
             self.world,
-            RetainedState(self.world),
+            self.retained,
             self,
             Clock(lambda: self.now, lambda: self.now),
             lambda: hashlib.sha256(b"%d" % next(numbers)).digest(),
@@ -41,7 +44,9 @@ class Hall:
         if outcome.writes:
             self.disk.write(outcome.writes)
             self.results += outcome.writes.results
+            self.bytes += sum(len(room.text) for room in outcome.writes.rooms.values() if room)
         for topic, payload, retain in outcome.publications:
+            self.bytes += len(payload)
             self.published.append((topic, payload.decode()))
             if retain and payload:
                 self.topics[topic] = payload.decode()
@@ -52,7 +57,7 @@ class Hall:
         change = self.engine.begin(loaded)
         result = decision(change)
         self.submit(self.engine.apply(change))
-        for room in filter(None, change.rooms.values()):
+        for room in filter(None, change.rooms.values() if self._checked else ()):
             text = snapshot.dump(room).text
             assert json.loads(snapshot.dump(snapshot.load(text, self.world.games)).text) == json.loads(text)
         return result
@@ -117,8 +122,41 @@ class Hall:
             self.do(session, "JOIN", room=code, key=key)
         return code
 
+    def begin(self, game, *players, **options):
+        code = self.room(game, *players, **options)
+        self.do(players[0], "START")
+        return code
+
+    def vanish(self, *sessions):
+        """They lose their connections, and time passes until they are gone."""
+        for session in sessions:
+            self.presence(session, False)
+        self.wait(self.world.policy.absent_seconds)
+
+    def move(self, *sessions):
+        """Each makes the first move that they are offered."""
+        for session in sessions:
+            reply = self.raw(session, json.dumps(self.get(f"sessions/{session}/moves")["moves"][0]))
+            assert reply["ok"], reply
+
+    def events(self, code):
+        return self.get(f"rooms/{code}/events")["events"]
+
+    def record(self, code):
+        """The record of the room's game, once it has been shown to replay."""
+        game_id = self.get(f"rooms/{code}")["gameID"]
+        fields = record(self.disk.games[game_id].header, self.disk.log[game_id])
+        read, rules = Record.read(fields, "The record"), self.world.games[fields["game"]]
+        if fields["status"] == "playing":  # its rounds are stored only at the end
+            assert (
+                stages(read, rules, check_events=True)[-1].position == self.world.rooms[code].match.position
+            )
+        else:
+            replay(read, rules)
+        return fields
+
     def seats(self, code, key="playerID"):
-        return [player[key] for player in self.get(f"rooms/{code}")["players"]]
+        return [player.get(key) for player in self.get(f"rooms/{code}")["players"]]
 
     def status(self, code):
         return self.get(f"rooms/{code}")["status"]
@@ -131,4 +169,4 @@ class Hall:
             if player is None:
                 self.wait(1)
             else:
-                assert self.raw(player, json.dumps(offers[player]["moves"][0]))["ok"]
+                self.move(player)

@@ -103,7 +103,6 @@ def sheet_record(world: World, message: Reopen) -> GameRecord:
 
 
 def reopen_loads(world: World, session: Session, message: Reopen, loaded: Loaded) -> Iterator[Load]:
-    yield GameRecord(message.game_id)  # which `visits` reads
     yield (query := sheet_record(world, message))
     if loaded[query] is not None:
         yield DormantRoom(orjson.loads(loaded[query].header)["room"])

@@ -1,0 +1,211 @@
+"""Every slip on a score sheet can be put right from any seat, and the record still replays."""
+
+import csv
+import io
+
+import pytest
+
+from tablecast.core.records.spreadsheet import score_sheet
+from tablecast.core.rooms import rewind
+
+GAME = "threes-scorekeeper"
+
+
+@pytest.fixture
+def code(hall):
+    code = hall.room(GAME, "ann", "bob", admit="ask")
+    hall.do("ann", "ADD_GUEST", name="Gran")
+    hall.do("ann", "START")
+    return code
+
+
+def play_round(hall, code, *points):
+    for player, each in zip(hall.seats(code), points, strict=False):
+        hall.do("bob", "RECORD", playerID=player, points=each)
+    hall.do("bob", "NEXT_ROUND")
+
+
+def rounds(hall, code):
+    return {row["playerID"]: row["rounds"] for row in hall.get(f"rooms/{code}/scoreboard")}
+
+
+def history(hall, session):
+    return [game["status"] for game in hall.do(session, "HISTORY")["games"]]
+
+
+def test_undo_takes_back_each_kind_of_change_one_after_another(hall, code):
+    def sheet():
+        topics = (f"rooms/{code}/{name}" for name in ("scoreboard", "round", "summary", "undo"))
+        return hall.status(code), hall.seats(code), *map(hall.get, topics)
+
+    hall.do("cat", "JOIN", room=code)
+    hall.do("dan", "JOIN", room=code)
+    changes = [
+        *(("RECORD", {"playerID": player, "points": 5}) for player in hall.seats(code)),
+        ("NEXT_ROUND", {}),
+        ("SEAT", {"playerID": "cat"}),
+        ("ADD_GUEST", {"name": "Oops"}),
+        ("REMOVE_GUEST", {"playerID": "guest.2"}),
+        ("GO_HOME", {"playerID": "ann"}),
+        ("SEAT", {"playerID": "ann"}),
+        ("SEAT", {"playerID": "dan", "row": "guest.1"}),
+        ("FINISH", {}),
+    ]
+    earlier = []
+    for command, message in changes:
+        earlier.append(sheet())
+        hall.do("ann", command, **message)
+        hall.record(code)
+    while earlier:
+        hall.do("bob", "UNDO", step=hall.get(f"rooms/{code}/undo")["step"])
+        assert sheet() == earlier.pop()
+        hall.record(code)
+    assert hall.refusal("bob", "UNDO") == "wrong_phase"
+    assert (history(hall, "ann"), history(hall, "cat")) == (["playing"], [])
+    assert {each["playerID"] for each in hall.get(f"rooms/{code}")["asking"]} == {"cat", "dan"}
+
+
+def test_after_the_undo_of_a_finish_the_game_goes_on_and_history_agrees(hall, code):
+    play_round(hall, code, 1, 2, 3)
+    hall.do("ann", "FINISH")
+    assert (history(hall, "ann"), hall.get(f"rooms/{code}/undo")["command"]) == (["finished"], "FINISH")
+    hall.do("bob", "UNDO")
+    assert (hall.status(code), history(hall, "ann"), hall.record(code)["finishedAt"]) == (
+        "playing",
+        ["playing"],
+        None,
+    )
+    play_round(hall, code, 4, 5, 6)
+    hall.do("ann", "FINISH")
+    assert [row["score"] for row in hall.record(code)["summary"]] == [5, 7, 9]
+
+
+def test_two_who_undo_together_undo_one_change(hall, code):
+    hall.do("ann", "RECORD", points=1)
+    hall.do("bob", "RECORD", points=2)
+    step = hall.get(f"rooms/{code}/undo")["step"]
+    hall.do("ann", "UNDO", step=step)
+    assert hall.refusal("bob", "UNDO", step=step) == "stale"
+    assert rounds(hall, code) == {"ann": [1], "bob": [None], "guest.1": [None]}
+
+
+def test_a_sheet_that_is_too_long_to_replay_refuses_undo(hall, code, monkeypatch):
+    monkeypatch.setattr(rewind, "MOST_STEPS", 2)
+    for points in range(3):
+        hall.do("ann", "RECORD", points=points)
+    assert hall.refusal("ann", "UNDO") == "too_large"
+
+
+def test_any_player_corrects_a_guests_name_also_after_the_end(hall, code):
+    assert hall.refusal("bob", "RENAME", playerID="ann", name="Hag") == "bad_message"
+    hall.do("bob", "FINISH")
+    hall.do("bob", "RENAME", playerID="guest.1", name="Granny")
+    assert hall.seats(code, "name")[2] == hall.record(code)["seats"][2]["name"] == "Granny"
+
+
+def test_only_a_guest_can_be_taken_off_the_sheet(hall, code):
+    play_round(hall, code, 1, 2, 3)
+    assert hall.refusal("bob", "REMOVE_GUEST", playerID="ann") == "bad_message"
+    hall.do("bob", "REMOVE_GUEST", playerID="guest.1")
+    assert (
+        [*rounds(hall, code)] == [seat["playerID"] for seat in hall.record(code)["seats"]] == ["ann", "bob"]
+    )
+    assert hall.get(f"rooms/{code}/players/2") is None
+
+
+def test_a_row_that_went_home_blocks_no_round_and_can_come_back(hall, code):
+    hall.do("bob", "GO_HOME", playerID="ann")
+    hall.do("ann", "LEAVE")
+    for player in ("bob", "guest.1"):
+        hall.do("bob", "RECORD", playerID=player, points=len(player))
+    hall.do("bob", "NEXT_ROUND")
+    hall.do("ann", "JOIN", room=code)
+    hall.do("ann", "SEAT", playerID="ann")
+    assert rounds(hall, code)["ann"] == [7, None]
+    assert "retired" not in hall.get(f"rooms/{code}/scoreboard")[0]
+
+
+def test_with_ask_a_newcomer_watches_until_a_player_seats_them(hall, code):
+    for session in ("cat", "eve"):
+        hall.do(session, "JOIN", room=code)
+    assert [each["playerID"] for each in hall.get(f"rooms/{code}")["asking"]] == ["cat", "eve"]
+    refusals = {hall.refusal("eve", command) for command in ("FINISH", "UNDO", "GO_HOME")}
+    assert refusals | {hall.refusal("eve", "SEAT", playerID="eve")} == {"not_seated"}
+    hall.do("bob", "SEAT", playerID="eve", refuse=True)
+    hall.do("bob", "SEAT", playerID="cat")
+    assert (hall.seats(code)[3:], "asking" in hall.get(f"rooms/{code}")) == (["cat"], False)
+    assert hall.get("sessions/eve/status") == "WATCH"
+
+
+def test_without_the_option_a_newcomer_gets_a_row(hall):
+    code = hall.begin(GAME, "ann", "bob")
+    hall.do("cat", "JOIN", room=code)
+    assert hall.seats(code) == ["ann", "bob", "cat"]
+
+
+def test_a_new_phone_takes_the_row_and_the_room_of_a_dead_one(hall, code):
+    play_round(hall, code, 1, 20, 30)
+    hall.do("spare", "JOIN", room=code)
+    assert hall.refusal("bob", "SEAT", playerID="spare", row="ann") == "not_gone"
+    hall.vanish("ann")
+    hall.do("bob", "SEAT", playerID="spare", row="ann")
+    assert (rounds(hall, code)["spare"], hall.get(f"rooms/{code}")["owner"]) == ([1, None], "spare")
+    hall.do("spare", "RECORD", points=2)
+    hall.do("spare", "FINISH")
+    assert hall.record(code)["summary"][0]["playerID"] == "spare"
+    assert (history(hall, "spare"), history(hall, "ann")) == (["finished"], [])
+
+
+def test_with_nobody_there_to_ask_a_newcomer_seats_themselves_after_ten_minutes(hall, code):
+    hall.do("spare", "JOIN", room=code)
+    hall.vanish("ann", "bob")
+    assert hall.refusal("spare", "SEAT", playerID="spare", row="ann") == "not_seated"
+    hall.wait(540)
+    hall.do("spare", "SEAT", playerID="spare", row="ann")
+
+
+def test_the_rounds_of_the_csv_add_up_to_its_score(hall, code):
+    hall.do("ann", "RECORD", perfectCut=True)
+    play_round(hall, code, 7, 2, 3)
+    hall.do("bob", "RECORD", points=9, perfectCut=True)  # in a round that will not count
+    hall.do("ann", "FINISH")
+    sheet = score_sheet(hall.disk.games[hall.record(code)["gameID"]].header, [], hall.world.games)
+    header, *rows = csv.reader(io.StringIO(sheet.decode("utf-8-sig")))
+    assert header == ["playerID", "name", "round 1", "round 2", "score", "rank"]
+    assert [row[2:5] for row in rows] == [["-13", "", "-13"], ["2", "", "2"], ["3", "", "3"]]
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "a rematch", "six hours"])
+def test_those_who_played_a_finished_sheet_can_open_and_correct_it(hall, code, meanwhile):
+    play_round(hall, code, 1, 2, 3)
+    hall.do("ann", "FINISH")
+    game_id = hall.get(f"rooms/{code}")["gameID"]
+    if meanwhile == "a rematch":
+        hall.do("ann", "START")
+    hall.wait(6 * 3600 if meanwhile == "six hours" else 0)
+    assert hall.refusal("eve", "REOPEN", gameID=game_id) == "bad_message"
+    (again,) = {hall.do(player, "REOPEN", gameID=game_id)["room"] for player in ("bob", "ann")}
+    assert (again == code) == (meanwhile == "nothing")
+    hall.do("bob", "RECORD", playerID="ann", round=1, points=9)
+    (listed,) = [game for game in hall.do("ann", "HISTORY")["games"] if game["gameID"] == game_id]
+    assert listed["summary"] == hall.record(again)["summary"] and listed["summary"][2]["playerID"] == "ann"
+    hall.do("ann", "UNDO")
+    hall.do("ann", "UNDO")
+    assert (hall.status(again), hall.do("ann", "ADD_GUEST", name="Late")["playerID"]) == (
+        "playing",
+        "guest.2",
+    )
+
+
+def test_one_who_was_kicked_cannot_reopen_the_sheet(hall, code):
+    hall.do("ann", "FINISH")
+    hall.do("ann", "KICK", playerID="bob")
+    game_id = hall.get(f"rooms/{code}")["gameID"]
+    hall.wait(6 * 3600)
+    assert hall.refusal("bob", "REOPEN", gameID=game_id) == "kicked"
+
+
+def test_an_online_game_cannot_be_reopened(hall):
+    code = hall.begin("race", "ann", "bob")
+    hall.play_out(code)
+    assert hall.refusal("ann", "REOPEN", gameID=hall.get(f"rooms/{code}")["gameID"]) == "wrong_phase"
