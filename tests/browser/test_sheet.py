@@ -205,7 +205,6 @@ def test_house_rules_reach_the_picker_and_the_next_sheet(server, visit):
     ann.move(ann.button("Score this hand"))
     expect(ann.page.get_by_role("group", name="Meld").get_by_role("img")).to_have_count(3)
 
-    # The second half of a double tap must not land on "Next round", which appears beneath it.
     line(ann, "Gran").click()
     ann.click("Pick the cards")
     for card in ("5 of hearts", "queen of spades", "king of diamonds"):
@@ -244,3 +243,22 @@ def test_a_full_sheet_fits_a_phone_and_the_television(server, visit):
     assert_totals(phone, **dict.fromkeys(["Ann", *NAMES], 0))
     assert phone.small_targets() == []
     phone.audit()
+
+
+def test_the_second_half_of_a_double_tap_does_not_start_the_next_game(server, visit):
+    ann = visit(server.url, "Ann")
+    ann.create(TITLE, {"Rounds": 1})
+    add_guest(ann, "Gran")
+    ann.click("Start game")
+    enter(ann, Ann=3)
+    line(ann, "Gran").click()
+    ann.click("Pick the cards")
+    for card in ("5 of hearts", "queen of spades", "king of diamonds"):
+        ann.click(card)
+    for first, beneath in (("Score this hand", "End the game"), ("End the game", "Play again")):
+        box = ann.button(first).bounding_box()
+        ann.move(ann.button(first))
+        spot = {"clientX": box["x"] + box["width"] / 2, "clientY": box["y"] + box["height"] / 2}
+        ann.button(beneath).dispatch_event("click", {"detail": 2, **spot})
+        ann.settle()
+        expect(ann.button(beneath)).to_be_visible()

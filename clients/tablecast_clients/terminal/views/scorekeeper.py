@@ -57,7 +57,7 @@ class Scorekeeper(Threes):
         """What the marks on the sheet mean."""
         rows = self.scene.scoreboard
         if late := [row["name"] for row in rows if row.get("given")]:
-            yield f"~ is the highest points of a round that was missed, by {', '.join(late)}."
+            yield f"~ marks a missed round, which counts as its highest points: {', '.join(late)}."
         if retired := [row["name"] for row in rows if row.get("retired")]:
             yield f"Stopped playing, and so placed last: {', '.join(retired)}."
         if any("uncounted" in row for row in rows):
@@ -66,7 +66,7 @@ class Scorekeeper(Threes):
             yield f"( ) Round {last} does not count until there are points for {', '.join(missing)}."
 
     def tell(self, event: Json) -> Text | str | None:
-        who = self.scene.name(event.get("playerID"))
+        who = self._name(event.get("playerID"))
         match event:
             case {"type": "recorded"}:
                 return self._entry(event, who)
@@ -83,8 +83,14 @@ class Scorekeeper(Threes):
                 return f"{who} was taken off the sheet"
         return super().tell(event)
 
+    def _name(self, player: str | None) -> str:
+        """The log has no name for a row that left the sheet before I came."""
+        name = self.scene.name(player)
+        listed = any(row["playerID"] == player for row in self.scene.scoreboard)
+        return name if listed or name != player else "(a former player)"
+
     def _entry(self, event: Json, who: str) -> Text:
-        name, deeds = self.scene.name, []
+        name, deeds = self._name, []
         if "points" in event:
             deeds.append(f"entered {event['points']} for {who}")
         if event.get("cleared"):
@@ -110,7 +116,7 @@ class Scorekeeper(Threes):
         ]
 
     def hint(self) -> str:
-        return "[WHO] POINTS or CARDS · cut [WHO] · next · fix ROUND … · undo · help"
+        return "[WHO] POINTS or CARDS · cut [WHO] · next · fix ROUND … · help"
 
     def interpret(self, line: str) -> Json | None:
         if not (round := self.scene.public.get("round")):
@@ -148,7 +154,9 @@ class Scorekeeper(Threes):
         move = self._record(who, round=round, perfectCut=True)
         if self.cutter(round) not in (None, move["message"].get("playerID", self.scene.me)):
             holder = self.scene.name(self.cutter(round))
-            raise ValueError(f"{holder} has round {round}'s perfect cut. Take it back first, with uncut.")
+            raise ValueError(
+                f"{holder} has round {round}'s perfect cut. First type: fix {round} uncut {holder}"
+            )
         return move
 
     def _record(self, who: list[str], **message: object) -> Json:

@@ -97,10 +97,10 @@ class Threes(View):
         options = self.options
         face, wild = options.get("facePoints"), options.get("wildPoints")
         costs = [
-            f"an ace {options['acePoints']}",
-            "J, Q and K " + ("11, 12 and 13" if face is None else f"{face} each"),
-            *([] if wild is None else [f"a wild {wild}"]),
-            *([f"a joker {options['jokerPoints']}"] if options["jokers"] else []),
+            f"an ace costs {options['acePoints']}",
+            "J, Q and K cost " + ("11, 12 and 13" if face is None else f"{face} each"),
+            *([] if wild is None else [f"a wild costs {wild}"]),
+            *([f"a joker costs {options['jokerPoints']}"] if options["jokers"] else []),
         ]
         jokers = f" The pack has {counted(options['jokers'], 'joker')}, always wild." * bool(
             options["jokers"]
@@ -111,7 +111,7 @@ class Threes(View):
             f"Round 1 has three cards each and 3s wild, round 2 four cards and 4s wild, and so on.{jokers}",
             "Draw a card, then discard one. Meld your whole hand to go out; the others get one more turn.",
             f"A meld is three or more cards: of one rank, or a run in one suit. {aces}",
-            f"A card outside a meld costs its number; {'; '.join(costs)}.",
+            f"Outside a meld, 2 to 10 cost their number; {'; '.join(costs)}.",
             f"A dealer who cuts exactly the cards for the deal gets {options['cutBonus']} points off.",
         ]
 

@@ -1,16 +1,24 @@
 // Changes to a scorekeeper's sheet in words: as sentences for the log, and as what Undo would take back.
 
+import { feed } from "../../app/feed.js";
+import { isolated } from "../../ui/words.js";
 import { bonus, houseRules } from "./rules.js";
 
 /** @typedef {import("../../app/room-view.js").RoomView} RoomView */
 
+/** After a reload, the page has no name for a row that has left the sheet. @param {RoomView} view */
+const nameOf = (view, playerID = "") => (feed.names.has(playerID) ? view.nameOf(playerID) : "a former player");
+
+/** @param {RoomView} view */
+const subject = (view, playerID = "") => (feed.names.has(playerID) ? view.who(playerID) : "A former player");
+
 /** @param {RoomEvent} event @param {RoomView} view */
 function recorded({ playerID, by, round, points, cleared, perfectCut, cutFrom }, view) {
-  const name = view.nameOf(playerID);
-  const moved = cutFrom ? `, and ${view.nameOf(cutFrom)} no longer has it` : "";
+  const name = nameOf(view, playerID);
+  const moved = cutFrom ? `, and ${nameOf(view, cutFrom)} no longer has it` : "";
   const sentences = [
-    points !== undefined && `${view.who(by)} entered ${points} for ${name} in round ${round}.`,
-    cleared && `${view.who(by)} cleared ${name}'s points in round ${round}.`,
+    points !== undefined && `${subject(view, by)} entered ${points} for ${name} in round ${round}.`,
+    cleared && `${subject(view, by)} cleared ${name}'s points in round ${round}.`,
     perfectCut && `${name} has round ${round}'s perfect cut (${bonus(houseRules(view.room.options))})${moved}.`,
     perfectCut === false && `${name} has no perfect cut in round ${round}.`,
   ];
@@ -19,20 +27,18 @@ function recorded({ playerID, by, round, points, cleared, perfectCut, cutFrom },
 
 /**
  * A step of the game, as the object of "undo".
- * @param {{command: string, events: RoomEvent[]}} step @param {RoomView} view
+ * @param {Record<string, any>} step The topic `undo`, or the event `undone`. @param {RoomView} view
  */
-export function change({ command, events }, view) {
-  const { playerID, round, points, cleared, perfectCut, row } = events[0] ?? {};
-  const name = view.nameOf(playerID);
+export function change({ command, events, row, name: guestName }, view) {
+  const { playerID, round, points, cleared, perfectCut } = events[0] ?? {};
+  const name = nameOf(view, playerID);
   switch (command) {
     case "RECORD":
       if (points !== undefined) return `${points} for ${name} in round ${round}`;
       if (cleared) return `clearing ${name}'s round ${round}`;
       return `${perfectCut ? "" : "removing "}${name}'s perfect cut in round ${round}`;
     case "NEXT_ROUND":
-      return events.some(({ type }) => type === "round_began")
-        ? `the start of round ${round + 1}`
-        : "the end of the game";
+      return events.at(-1).type === "round_began" ? `the start of round ${round + 1}` : "the end of the game";
     case "FINISH":
       return "the early finish";
     case "ARRIVE":
@@ -42,9 +48,9 @@ export function change({ command, events }, view) {
     case "COME_BACK":
       return `${name} coming back`;
     case "REMOVE":
-      return `taking ${name} off the sheet`;
+      return `taking ${isolated(guestName)} off the sheet`;
     case "TAKE_ROW":
-      return `${name} taking over ${view.nameOf(row)}'s row`;
+      return `handing over ${guestName ? isolated(guestName) : nameOf(view, row)}'s row`;
     default:
       return "the last change";
   }
@@ -52,7 +58,7 @@ export function change({ command, events }, view) {
 
 /** @param {RoomEvent} event @param {RoomView} view */
 export function describe(event, view) {
-  const who = view.who(event.playerID);
+  const who = subject(view, event.playerID);
   const missed = event.rounds?.some?.((/** @type {number | null} */ points) => points !== null);
   switch (event.type) {
     case "recorded":
@@ -68,11 +74,11 @@ export function describe(event, view) {
     case "came_back":
       return `${who} came back.`;
     case "removed":
-      return `${view.nameOf(event.playerID)} was taken off the sheet.`;
+      return `${who} was taken off the sheet.`;
     case "took_row":
-      return `${who} took over ${view.nameOf(event.row)}'s row.`;
+      return `${who} took over ${nameOf(view, event.row)}'s row.`;
     case "undone":
-      return `${who} undid ${change({ command: event.command, events: event.events }, view)}.`;
+      return `${who} undid ${change(event, view)}.`;
     default:
       return undefined;
   }

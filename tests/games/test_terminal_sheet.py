@@ -1,0 +1,44 @@
+"""The scorekeeper's corrections, typed into `tablecast play`."""
+
+import re
+
+from tests.support.cli import output
+from tests.support.player import Guests
+
+
+def test_an_evening_of_slips(server, tmp_path):
+    def ann_types(*lines, arguments=()):
+        play = ["play", "--url", server.url, "--identity", tmp_path / "ann.json", "--name", "Ann", *arguments]
+        return " ".join(output(*play, input="\n".join(lines) + "\n").split())
+
+    shown = ann_types(
+        *("guest Gram", "guest Oops", "guest Ed", "start", "call gram Gran", "remove oops"),
+        *("4 of hearts, queen spades, joker", "ed 9", "clear ed", "gran 9", "ed 2", "cut gran", "cut"),
+        *("next", "5", "finish", "gran 3", "undo", "undo", "home ed"),
+        arguments=["threes-scorekeeper", "--option=facePoints=10", "--option=jokers=2", "--option=admit=ask"],
+    )
+    for sentence in (
+        "Ann entered 39 for Ann in round 1",
+        "Gran has round 1's perfect cut",
+        "It counts once there are points for Ed",
+        "Ann undid: the end of the game",
+        "Stopped playing, and so placed last: Ed.",
+    ):
+        assert sentence in shown
+
+    with Guests(server) as guests:
+        for name in ("Cy", "Granny"):
+            newcomer = guests(name)
+            newcomer.do("HELLO", name=name)
+            newcomer.do("JOIN", room=re.search(r"room ([A-Z0-9]{6})", shown)[1])
+            assert newcomer.mine("status") == "WATCH"
+        shown = ann_types(
+            *("seat cy", "seat granny as #2", "fix 1 3", "cy H4 H5 H6 joker", "granny 1", "next", "seat ed"),
+            *("finish", "again", "reopen", "fix 2 granny 2", "history"),
+        )
+        (game,) = newcomer.do("HISTORY")["games"]
+    assert "~ marks a missed round, which counts as its highest points: Ed, Cy." in shown
+    assert "#2 Gran guest" not in shown  # she has a phone now, so the next sheet does not add her
+    assert "#2 Ed guest" in shown
+    assert "Granny -9, Ed 7, Ann 8, Cy 9" in shown
+    assert "the result agrees" in output("replay", f"{server.url}/api/games/{game['gameID']}")
