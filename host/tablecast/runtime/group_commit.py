@@ -52,7 +52,6 @@ class GroupCommit:
         self._store, self._link, self._after_commit, self._metrics = store, link, after_commit, metrics
         self._carry_out = carry_out
         self.healthy = True
-        self.rollbacks = 0
         self._outcomes: list[Outcome] = []
         self._waiters: list[asyncio.Future[None]] = []
         self._busy = False
@@ -192,7 +191,6 @@ class GroupCommit:
         self._metrics.answered([each.received for each in outcomes if each.received is not None])
 
     def _roll_back(self, outcomes: Sequence[Outcome]) -> None:
-        self.rollbacks += 1
         for outcome in reversed(outcomes):
             if outcome.rollback is not None:
                 outcome.rollback()

@@ -4,7 +4,8 @@ What is sent to a shard in one turn of the event loop goes as one MQTT message, 
 published before. So when a call or an answer arrives, the broker has the publications that came before it.
 
 A call is never sent twice. If its answer is slow, the caller asks whether the other shard has it at all, and
-so learns of a message that was lost and of a host that was replaced.
+so learns of a message that was lost and of a host that was replaced. It waits for as long as the other shard
+says yes, and gives up only on one that stays silent.
 """
 
 import asyncio
@@ -35,7 +36,7 @@ class NoAnswer(Exception):
 
 
 class ShardAway(NoAnswer):
-    """The shard has not answered in time."""
+    """The shard has been silent for too long."""
 
 
 class _Message(Struct, tag=True, array_like=True):
@@ -68,26 +69,36 @@ Request = Forward | VisitCall | SurveyCall | Ping
 
 class _Call(_Message):
     number: int
-    request: Request | None  # None: is the call with this number still being carried out?
+    request: Request
 
 
 class _Answer(_Message):
     epoch: int  # the caller's
     number: int
-    lost: bool
-    value: Any = None
+    value: Any
+
+
+class _Poll(_Message):
+    """Which of these calls do you not have?"""
+
+    numbers: list[int]
+
+
+class _Lost(_Message):
+    epoch: int  # the caller's
+    numbers: list[int]
 
 
 class _Packet(Struct, array_like=True):
     shard: int
     epoch: int
-    messages: list[_Call | _Answer]
+    messages: list[_Call | _Answer | _Poll | _Lost]
 
 
 class _Pending(NamedTuple):
     shard: int
     answer: asyncio.Future[Any]
-    sent_at: float
+    made_in: int  # the round
     patience: float
 
 
@@ -101,12 +112,15 @@ class Peers:
         self._pending: dict[int, _Pending] = {}  # this host's calls, by number
         self._working: dict[tuple[int, int, int], asyncio.Task[None]] = {}  # by shard, epoch and number
         self._epochs: dict[int, int] = defaultdict(int)  # the highest that each shard has shown
+        # Silence is counted in rounds of polling, so that a pause of this host is not taken for another's.
+        self._round = 0
+        self._heard_in: dict[int, int] = defaultdict(int)
         self.serve: Callable[[Request], Awaitable[object]] | None = None  # None: calls are ignored
 
     async def call(self, shard: int, request: Request, patience: float) -> Any:
-        """Raises NoAnswer. Calls to one shard start there in the order in which they were made."""
+        """Raises NoAnswer, as after `patience` seconds of silence. Calls to a shard start there in order."""
         number, answer = next(self._numbers), self._loop.create_future()
-        self._pending[number] = _Pending(shard, answer, self._loop.time(), patience)
+        self._pending[number] = _Pending(shard, answer, self._round, patience)
         try:
             self._send(shard, _Call(number, request))
             return await answer
@@ -121,37 +135,42 @@ class Peers:
             return
         if packet.epoch < self._epochs[packet.shard]:  # late, from a host that has been replaced
             return
-        self._epochs[packet.shard] = packet.epoch
+        shard, epoch = packet.shard, packet.epoch
+        self._epochs[shard], self._heard_in[shard] = epoch, self._round
         for message in packet.messages:
-            if isinstance(message, _Call):
-                self._take_call(packet, message)
-            elif message.epoch == self._epoch:
-                self._settle(message.number, NoAnswer() if message.lost else message.value)
+            match message:
+                case _Call(number, request) if self.serve is not None:
+                    key = shard, epoch, number
+                    self._working[key] = asyncio.create_task(self._answer(*key, self.serve, request))
+                case _Answer(self._epoch, number, value):
+                    self._settle(number, value)
+                case _Poll(numbers):
+                    self._send(
+                        shard, _Lost(epoch, [n for n in numbers if (shard, epoch, n) not in self._working])
+                    )
+                case _Lost(self._epoch, numbers):
+                    for number in numbers:
+                        self._settle(number, NoAnswer())
 
     async def run(self) -> None:
         """Follows up the calls that are slow."""
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            now = self._loop.time()
+            slow = defaultdict(list)
             for number, call in self._pending.items():
-                if now - call.sent_at >= call.patience:
+                silence = self._round - max(call.made_in, self._heard_in[call.shard])
+                if silence * _POLL_SECONDS >= call.patience:
                     self._settle(number, ShardAway())
-                elif now - call.sent_at >= _POLL_SECONDS:
-                    self._send(call.shard, _Call(number, None))
+                elif call.made_in < self._round:
+                    slow[call.shard].append(number)
+            for shard, numbers in slow.items():
+                self._send(shard, _Poll(numbers))
+            self._round += 1
 
     def stop(self) -> list[asyncio.Task[None]]:
         """Takes no more calls. Returns the tasks of those that it has taken."""
         self.serve = None
         return [*self._working.values()]
-
-    def _take_call(self, packet: _Packet, call: _Call) -> None:
-        key = packet.shard, packet.epoch, call.number
-        if self.serve is None or key in self._working:
-            return
-        if call.request is None:
-            self._send(packet.shard, _Answer(packet.epoch, call.number, lost=True))
-        else:
-            self._working[key] = asyncio.create_task(self._answer(*key, self.serve, call.request))
 
     async def _answer(
         self,
@@ -162,7 +181,7 @@ class Peers:
         request: Request,
     ) -> None:
         try:
-            self._send(shard, _Answer(epoch, number, False, await serve(request)))
+            self._send(shard, _Answer(epoch, number, await serve(request)))
         except (LeaseLost, NoAnswer):  # the caller learns that by asking
             pass
         except Exception:
@@ -177,7 +196,7 @@ class Peers:
             else:
                 call.answer.set_result(value)
 
-    def _send(self, shard: int, message: _Call | _Answer) -> None:
+    def _send(self, shard: int, message: _Message) -> None:
         encoded = Raw(msgpack.encode(message))
         if not self._unsent:
             self._loop.call_soon(self._flush)

@@ -18,7 +18,7 @@ from tablecast.runtime.queues import UNAVAILABLE
 from tablecast.runtime.shards.peers import NoAnswer, Peers, Ping, SurveyCall, VisitCall
 from tablecast.store.interface import Unavailable
 
-_VISIT_SECONDS = 3
+_VISIT_SECONDS = 5
 _QUESTION_SECONDS = 1  # a shard that is away must not hold up the players of the others for long
 
 _UNAVAILABLE = Verdict((UNAVAILABLE.code, UNAVAILABLE.message))
