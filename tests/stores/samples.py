@@ -1,8 +1,11 @@
 """Small values of each kind that a store keeps."""
 
+from tablecast.core.effects import Notice
 from tablecast.core.model import Receipt, Session
+from tablecast.core.operators.model import AuditEntry, Order
 from tablecast.core.records.games import GameEntry, LogEntry
 from tablecast.core.records.ratings import Result
+from tablecast.core.shards import Shard
 from tablecast.core.snapshot import Snapshot
 from tablecast.store.interface import Batch
 
@@ -31,11 +34,17 @@ def everything(moves=12):
             "ASLEEP": Snapshot("ASLEEP", True, b"\xff damaged"),
         },
         spectators={("AWAKE", "bob"): AWKWARD},
-        sessions={"ann": Session("ann", "$Ann 🂡", "AWAKE"), "bob": Session("bob", "Bob")},
+        sessions={"ann": Session("ann", "$Ann 🂡", "AWAKE"), "bob": Session("bob", "Bob", ban="")},
         receipts=[*(receipt("ann", number) for number in range(40)), receipt("nameless", 1)],
         games={"a1": game("a1", "bob", "ann", status="finished"), "a2": game("a2")},
         log=[LogEntry("a1", step, b"%d" % step) for step in range(moves)],
         results=[Result("punto", {"ann": 1, "bob": 2})],
+        club=[
+            AuditEntry("1", False, "ann", "bob", 2**41, "BAN", AWKWARD),
+            AuditEntry("2", True, "bob", "ann", 2**41, "REPORT", b"{}"),
+            Notice("$oon", 2**41),
+            Order("3", 1, AWKWARD),
+        ],
     )
 
 
@@ -52,4 +61,7 @@ async def contents(store):
         await store.accounts(),
         await store.secret_hash("ann"),
         await store.spectators(None),
+        [await store.club.audit(reports=each, before=None, limit=9) for each in (False, True)],
+        await store.club.notice(),
+        await store.club.orders(Shard(), 9),
     ]
