@@ -141,6 +141,7 @@ async def test_a_store_that_hangs_does_not_make_the_host_take_in_commands_withou
     monkeypatch.setattr(dispatcher, "MAX_BACKLOG", 100)
     async with Script(audited=False, command_rate=0) as rig:
         code = await rig.begin("threes-scorekeeper", "ann", "bob")
+        await rig.sleep(1)  # for the lobby, which would take a place in the backlog
         rig.replies.clear()
         rig.weather.latency = 60
         for number in range(300):
@@ -168,6 +169,7 @@ async def test_a_game_that_raises_answers_internal_and_changes_nothing(monkeypat
     async with Script(audited=False) as rig:
         await rig.begin("punto", "ann", "bob")
         await rig.begin("resnappt", "cat", "dan")
+        await rig.sleep(1)  # for the lobby
         before, stored = shown(), dict(rig.disk.rooms)
         with monkeypatch.context() as patch:
             patch.setattr(Punto, method, faulty)

@@ -78,7 +78,7 @@ def remove_guest(change: Change, session: Session, message: RemoveGuest) -> None
     match = replace(match, position=advance(match.position, number, Remove(), table))
     wire = {"command": Remove.command, "message": {"seat": number, "name": guest.name}}
     rows = {player: name for player, name in _rows(match) if player != guest.player_id}
-    _row_step(change, room, match, guest.player_id, wire, table.events, rows)
+    _row_step(change, change.edit(room, *table.events), match, guest.player_id, wire, table.events, rows)
 
 
 def with_rows(change: Change, room: Room, match: Match, rows: Mapping[str, str]) -> Room:
@@ -103,22 +103,22 @@ def _take_row(change: Change, room: Room, newcomer: Spectator, row: Seat) -> Non
     if row.kind == "human":
         absence.require_gone(change, row)
     player, was_owner = newcomer.player_id, room.owner == row.player_id
-    told = event("took_row", player, row=row.player_id, name=newcomer.name)
+    told = event("took_row", player, row=row.player_id)
     seats = tuple(_seat_for(newcomer) if each is row else each for each in room.seats)
     room = change.edit(
         seating.leave(change, spectating.remove(change, room, player), row.player_id), seats=seats
     )
     if was_owner:
         room = seating.hand_over(change, room, player)
+    room = change.edit(room, {**told, "name": newcomer.name})
     if room.status == "waiting":
-        change.edit(room, told)
         return
     match = play.open_match(change, room)
     # A human's name stays out of the log, which is never rewritten when they change it.
     name = {"name": row.name} if kind_of(row.player_id) == "guest" else {}
     wire = {"command": TAKE_ROW, "message": {"row": row.player_id, **name}}
     rows = dict((player, newcomer.name) if old == row.player_id else (old, it) for old, it in _rows(match))
-    _row_step(change, change.edit(room, told), match, player, wire, [], rows)
+    _row_step(change, room, match, player, wire, [told], rows)
 
 
 def _row_step(
@@ -130,11 +130,12 @@ def _row_step(
     events: list[dict[str, Any]],
     rows: Mapping[str, str],
 ) -> None:
+    """Logs a step that changes who has the rows. The caller tells the room of it."""
     match = replace(match, step=match.step + 1, step_seq=change.seq(room))
     told = {"step": match.step, "playerID": player, "command": wire["command"], "events": events}
     match = play.with_undoable(match, {**told, **wire["message"]})
     change.log.append(log_entry(match, player, wire, events, change.wall))
-    play.update_history(change, with_rows(change, change.edit(room, *events), match, rows))
+    play.update_history(change, with_rows(change, room, match, rows))
 
 
 def _rows(match: Match) -> list[tuple[str, str]]:
