@@ -1,11 +1,13 @@
 """`tablecast new`: a small working game to start from, and its test."""
 
 import builtins
-import importlib.util
 import keyword
 import re
 import shlex
+import site
+import sys
 import unicodedata
+from importlib.machinery import PathFinder
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -75,5 +77,5 @@ def _names(typed: str) -> dict[str, str]:
 
 def _is_library(module: str) -> bool:
     """A file named like a library would hide it, or be hidden by it."""
-    spec = importlib.util.find_spec(module)
-    return bool(spec and spec.origin and Path(spec.origin).parent != Path.cwd())
+    installed = PathFinder.find_spec(module, [*site.getsitepackages(), site.getusersitepackages()])
+    return bool(installed) or module in sys.stdlib_module_names or module.startswith("tablecast")

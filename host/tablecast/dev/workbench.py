@@ -6,7 +6,7 @@ is saved. Bots and timers act only at the end of a script that plays through.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any, Literal
@@ -25,8 +25,9 @@ from tablecast.kit.rng import Rng
 from tablecast.kit.search import hard_move
 from tablecast.kit.steps import TimeOut, TimerEnded, awaited, easy_move, moves_of
 from tablecast.kit.traits import traits, usual_seats
+from tablecast.kit.undo import prepare_undo
 from tablecast.registry import find_game, source_files
-from tablecast.runtime.watchdog import Watchdog
+from tablecast.runtime.watchdog import Overrun, Watchdog
 
 Level = Literal["easy", "hard"]
 
@@ -173,6 +174,8 @@ class Workbench:
             self.script, self._back_at = [], None
         self.stages = []
         self._errors.pop("bot", None)
+        with suppress(Overrun), Watchdog(self.move_seconds):  # a move that loops should be the one to fail
+            prepare_undo(rules)
         with self._guarded("play", "The game cannot start", self.move_seconds):
             self._sandbox = Sandbox(rules, seats, self.seed, rules.options.read(self.options, "Options"))
             self.stages.append(self._sandbox.deal(clock.now()))

@@ -52,7 +52,8 @@ def load_position(rules: type[Game], fields: dict[str, Any], rules_version: int)
     if rules_version < rules.rules_version:
         fields = rules.upgrade(fields, rules_version)
     game = _adapter(rules).validate_python(fields)
-    _refuse_renamed(game, fields)
+    if orjson.loads(dump_position(game)) != fields:  # the search is slow, and equal fields have lost nothing
+        _refuse_renamed(game, fields)
     return game
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
 from tablecast.kit.definition import hidden_methods
@@ -63,7 +64,10 @@ def unguarded_secret(rules: type[Game], seats: int, options: Message) -> str | N
     if key not in _verdicts:
         if len(_verdicts) >= 1024:  # rooms choose their options freely
             _verdicts.clear()
-        _verdicts[key] = next(_secrets(rules, seats, options), None)
+        # This stands if the game raises or is interrupted, so a bug in one move does not fail the rest.
+        _verdicts[key] = "random play of it fails"
+        with suppress(Exception):
+            _verdicts[key] = next(_secrets(rules, seats, options), None)
     return _verdicts[key]
 
 

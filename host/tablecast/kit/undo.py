@@ -1,6 +1,5 @@
 """When a player may take a move back: only if nobody can have learnt anything from it."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from tablecast.kit.game import Game, Table
@@ -18,8 +17,7 @@ _OTHERS_DEALS = 6
 def prepare_undo(rules: type[Game]) -> None:
     """Does, for the default options, the work that would otherwise hold up the game's first move."""
     for seats in traits(rules).player_counts if traits(rules).undo == "own" else ():
-        with suppress(Exception):  # a move meets the same error, and logs it
-            unguarded_secret(rules, seats, rules.options())
+        unguarded_secret(rules, seats, rules.options())
 
 
 def can_take_back(before: Game, after: Game, seat: int, move: Move, table: Table) -> bool:

@@ -89,9 +89,9 @@ class Lines:
         moves = [move for each in self.candidates if (move := self._fill(each, words))]
         if len(moves) == 1:
             return moves[0]
-        if usages := [self._usage(each) for each in named] or self.usages():
-            raise ValueError(f"Type it as: {' or '.join(usages)}")
         longer = [each for each in self.listed if each.split()[: len(lower)] == lower]
+        if not longer and (usages := [self._usage(each) for each in named] or self.usages()):
+            raise ValueError(f"Type it as: {' or '.join(usages)}")
         raise ValueError(f"{line} is not a whole move. Try: {', '.join((longer or list(self.listed))[:12])}")
 
     def _fill(self, candidate: Candidate, words: Sequence[str]) -> Json | None:

@@ -1,0 +1,133 @@
+"""The hard bot of a game that has no `think`."""
+
+from dataclasses import dataclass, replace
+
+import pytest
+
+from tablecast import Game, Move, Rng, with_seat
+from tablecast.kit.arena import bout
+from tablecast.kit.playout import Playout
+from tablecast.kit.search import hard_move, steps_limit
+from tablecast.kit.secrecy import unguarded_secret
+from tablecast.kit.steps import easy_move
+from tablecast.registry import find_game
+from tests.kit.games import Four, Noughts, variant
+
+
+def searching(steps):
+    return lambda game, seat, table, rng: hard_move(game, seat, table, rng, steps_limit(steps))
+
+
+@pytest.mark.parametrize("bot", [0, 1])
+def test_no_line_of_play_beats_it_at_tictactoe(bot):
+    playout = Playout(Noughts, 2, b"")
+
+    def endings(game):
+        if game.over():
+            return [game.scores()]
+        seat = game.turn()
+        rng = Rng(game.board.encode())
+        moves = [searching(4000)(game, seat, playout.table, rng)] if seat == bot else game.moves(seat)
+        return [end for move in moves for end in endings(playout.attempt(game, seat, move)[0])]
+
+    scores = endings(playout.game)
+    assert any(score[bot] for score in scores)
+    assert not any(score[1 - bot] for score in scores)
+
+
+@pytest.mark.parametrize(("games", "steps"), [(6, 700), pytest.param(100, 5000, marks=pytest.mark.soak)])
+def test_it_beats_random_play_at_four_in_a_row(games, steps):
+    outcomes = [bout(Four, number, bot=searching(steps)) for number in range(games)]
+    assert outcomes.count("won") >= 0.95 * games
+
+
+@pytest.mark.parametrize("name", ["hearts", "bluffer"])
+def test_its_move_depends_on_neither_what_is_hidden_nor_the_seed(name):
+    playout, rng, compared = Playout(find_game(name), 4, b"seed"), Rng(b"test"), 0
+    for _ in range(10):
+        seat, move = playout.choose(easy_move, rng)
+        other = playout.game.reshuffle(seat, rng)
+        tables = playout.table, replace(playout.table, rng=Rng(b"another seed"))
+        one, two = (
+            searching(400)(game, seat, table, Rng(b"bot"))
+            for game, table in zip((playout.game, other), tables, strict=True)
+        )
+        assert one == two
+        compared += other != playout.game
+        playout.take(seat, move)
+    assert compared >= 5
+
+
+class Show(Move):
+    side: int
+
+
+@dataclass(frozen=True)
+class Pennies(Game):
+    """Both choose in secret, and seat 1 wins by matching. It has no private topic and no chance."""
+
+    name = "pennies"
+    title = "Pennies"
+    commands = (Show,)
+
+    sides: tuple[int | None, ...] = (None, None)
+
+    @classmethod
+    def start(cls, table):
+        return cls()
+
+    def moves(self, seat):
+        return [Show(side=side) for side in (0, 1) if self.sides[seat] is None]
+
+    def apply(self, seat, move, table):
+        return replace(self, sides=with_seat(self.sides, seat, move.side))
+
+    def public(self, players):
+        return {}
+
+    def scores(self):
+        return [0, 0] if not self.over() else [0, 1] if self.sides[0] == self.sides[1] else [1, 0]
+
+    def turn(self):
+        return None
+
+    def over(self):
+        return None not in self.sides
+
+
+def in_turn(self):
+    return int(self.sides[0] is not None)
+
+
+def in_turns(self, seat):
+    return Pennies.moves(self, seat) if seat == self.turn() else []
+
+
+def dealing(cls, table):
+    return cls("." * 8 + table.rng.choice(".."))
+
+
+@pytest.mark.parametrize(
+    ("rules", "reason"),
+    [
+        (Pennies, "it takes secret moves"),
+        (variant(Pennies, turn=in_turn, moves=in_turns), "it takes secret moves"),
+        (
+            variant(Pennies, reshuffle=lambda self, seat, rng: self),
+            "leaves another seat's secret move in `sides`",
+        ),
+        (variant(Noughts, private=lambda self, seat: {"plan": seat}), "it has private topics"),
+        (variant(Noughts, start=classmethod(dealing)), "it draws on chance"),
+    ],
+)
+def test_a_game_that_may_hide_something_is_not_searched(rules, reason):
+    assert reason in unguarded_secret(rules, 2, rules.options())
+
+
+def test_it_does_not_answer_a_secret_move():
+    table = Playout(Pennies, 2, b"").table
+    answers = [
+        [searching(500)(Pennies((side, None)), 1, table, Rng(b"%d" % seed)).side for seed in range(12)]
+        for side in (0, 1)
+    ]
+    assert answers[0] == answers[1]
