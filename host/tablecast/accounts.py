@@ -25,7 +25,7 @@ class Admission(Enum):
     BAD_ID = logins.BAD_ID
     SHORT_SECRET = f"A secret has at least {MIN_SECRET_BYTES} bytes."
     TAKEN = "That id is registered with another secret."
-    CLOSED = "Registration is closed. Ask the host's operator for a login link, or an id and a secret."
+    CLOSED = "Registration is closed. Only the host's operator can give you a login."
     BANNED = "An operator has banned this player."
     UNKNOWN = "That id is not registered."
     RATE_LIMITED = "Your address has reached the limit of new sessions a minute."

@@ -61,5 +61,7 @@ def test_an_operator_runs_the_club_from_a_phone(serve, visit):
         confirm("Erase for good", "No player matches.")
 
         tab("Log")
-        expect(phone.page.locator(".rows li")).to_contain_text(["erased", "invited", "closed", "banned", "announced"])
+        expect(phone.page.locator(".rows li")).to_contain_text(
+            ["erased", "invited", "closed", "banned", "announced"]
+        )
         phone.audit()

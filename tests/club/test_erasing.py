@@ -128,7 +128,7 @@ def test_a_player_erases_themselves_in_play_and_an_id_that_is_also_a_card_spoils
 
 
 def test_a_position_that_holds_the_id_is_replaced(club, guests, operator):
-    code, _, (ann, bob) = begin(guests, "punto", "ann", "bob")
+    code, _, (_, bob) = begin(guests, "punto", "ann", "bob")
     assert f"rooms/{code}/round" in traces(club, guests, bob.id)
     erase(club, operator, bob)
     none_left(club, guests, bob.id)
@@ -152,7 +152,11 @@ def test_dormant_rooms_are_reached_and_one_whose_game_is_not_loaded_is_closed(se
         erase(server, None, Player(server, eve.id))
         none_left(server, guests, eve.id)
         ann = Player(server, ann.id)
-        assert [game["status"] for game in ann.do("HISTORY")["games"]] == ["abandoned", "playing", "abandoned"]
+        assert [game["status"] for game in ann.do("HISTORY")["games"]] == [
+            "abandoned",
+            "playing",
+            "abandoned",
+        ]
         assert [ann.send("JOIN", {"room": code})["ok"] for code in codes] == [False, True, False]
         assert refusal(ann, "JOIN", room=codes[0]) == "no_such_room"
         ann.close()

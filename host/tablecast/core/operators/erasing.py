@@ -202,4 +202,5 @@ def _retold(match: Match, erased: Erased, replayed: Game | None) -> Match:
         match = replace(match, position=replayed)
     if match.undoable is None:
         return match
-    return play.with_undoable(match, erased.out_of(orjson.loads(match.undoable.shown)))
+    told = erased.out_of(orjson.loads(match.undoable.shown))
+    return play.with_undoable(match, told, match.undoable.time_left)
