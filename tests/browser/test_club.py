@@ -80,7 +80,8 @@ def test_a_pest_is_reported_and_banned_and_a_member_erases_herself(club, visit):
     ann.click("Send the report")
     ann.sees("Your report is with the operators.")
     (report,) = boss.do("REPORTS")["reports"]
-    assert (report["reason"], [line["text"] for line in report["lines"]]) == ("Rude", ["Something vile"])
+    assert report["detail"]["reason"] == "Rude"
+    assert [line["text"] for line in report["detail"]["lines"]] == ["Something vile"]
 
     boss.do("BAN", playerID=pest.login["id"], reason="Mind your language.")
     pest.sees("Mind your language.")

@@ -34,12 +34,33 @@ def test_the_lobby_and_the_dashboard_do_not_grow_with_the_rooms(serve, visit):
                 owner.mqtt.disconnect()
             observer.wait(lambda n=rooms: (observer.get("rooms/_lobby/0") or {}).get("waiting") == n)
             costs.append(bytes_to_show(ann, server.url, f"And {rooms - 20} more"))
-            costs.append(bytes_to_show(tv, f"{server.url}/tv", f"And {rooms - 8} more"))
+            costs.append(bytes_to_show(tv, f"{server.url}/tv", f"And {rooms - 11} more"))
     assert costs[2] < 1.2 * costs[0]
     assert costs[3] < 1.2 * costs[1]
     assert tv.page.evaluate(FITS)
     ann.sees("63 tables with a free seat")
     assert ann.small_targets() == []
+
+
+def test_the_dashboard_adds_up_the_shards_and_shows_one_that_has_no_host(server, visit):
+    tv = visit(tv=True)
+    # This host's figures come every few seconds, so they are held back once the page has drawn.
+    wire = Wire(tv)
+    tv.page.goto(f"{server.url}/tv")
+    tv.sees("Latency")
+    wire.reframe = lambda frame: [] if b"hosts/" in frame or b"_lobby" in frame else [frame]
+    with Guests(server) as guests:
+        observer = guests(None, "hosts/+")
+        (own,) = observer.wait(lambda: [*observer.topics])
+    topics = {own: "", "rooms/_lobby/0": ""}
+    for shard, online in enumerate((True, False, True)):
+        topics[f"hosts/h-{shard}"] = {"online": online, "protocol": 1, "shard": shard, "shards": 3}
+        topics[f"hosts/h-{shard}/stats"] = {"players": 10**shard, "rooms": 4, "latencyP99Ms": 7 - shard}
+        topics[f"rooms/_lobby/{shard + 1}"] = {"open": [], "live": [], "waiting": 0, "playing": 2}
+    for topic, value in topics.items():
+        wire.page.send(publication(topic, value and json.dumps(value)))
+    expect(tv.page.locator(".stats dd")).to_have_text(["101", "8", "6", "–", "7"])
+    expect(tv.page.locator(".hosts tbody td:nth-child(2)")).to_have_text(["None", "h-0", "h-2"])
 
 
 def test_other_programs_payloads_are_ignored(server, visit):

@@ -143,7 +143,7 @@ class Visitor:
         """The summary's rows, as (name, score)."""
         rows = self.page.locator(".summary li")
         expect(rows.first).to_be_visible()
-        names, scores = rows.locator(".name").all_inner_texts(), rows.locator(".total").all_inner_texts()
+        names, scores = (rows.locator(column).all_text_contents() for column in (".name", ".total"))
         return list(zip(names, map(int, scores), strict=True))
 
     def shot(self, path, **options):

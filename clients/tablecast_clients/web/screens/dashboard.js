@@ -12,10 +12,10 @@ import { leaderboard, rankedGames } from "./leaderboards.js";
 import { TABLE_TOPICS, tables } from "./tables.js";
 
 // As many as fit a screen of 16 by 9 without scrolling.
-const ROOMS_SHOWN = 8;
+const ROOMS_SHOWN = 11;
 const PLAYERS_SHOWN = 4;
 const BOARDS_SHOWN = 3;
-const LEADERS_SHOWN = 5;
+const LEADERS_SHOWN = 6;
 const HOSTS_A_BOARD = 6; // the hosts' rows that take the room of one leaderboard
 
 function liveRooms() {
@@ -87,7 +87,7 @@ function roomTile({ code, name, game, status, players }) {
     "panel.live-room",
     `/tv/${code}`,
     { key: code },
-    h("p.eyebrow", null, `${titleOf(game)} · ${playing ? code : `${code} · waiting`}`),
+    h("p.eyebrow", null, `${titleOf(game)} · ${code}`, !playing && " · waiting"),
     h("h2", null, named(name)),
     h(
       "ul",

@@ -46,8 +46,12 @@ export function holdUps(view) {
     const text = `${listed(names)} ${names.length > 1 ? "have" : "has"} been away for a while.`;
     return note([text, h("small", null, "A bot plays only until they come back.")], missing.map(standIn), claimButton);
   }
-  if (claimButton) return note("Only bots play against you now. Play on, or end it here.", claimButton);
+  return claimButton && note("Only bots play against you now. Play on, or end it here.", claimButton);
+}
+
+/** For the prompt, while the player in turn is away but not yet gone. @param {RoomView} view */
+export function awayHint(view) {
   const inTurn = view.player(view.turn);
-  const awaited = inTurn?.kind === "human" && !inTurn.present && !inTurn.standIn && view.turn !== view.me;
-  return awaited && note(`${view.nameOf(view.turn)} is away. If that lasts, a bot can play for them.`);
+  const away = inTurn?.kind === "human" && !inTurn.present && !inTurn.gone;
+  return away && view.me && view.turn !== view.me && "They are away. If that lasts, a bot can play for them.";
 }

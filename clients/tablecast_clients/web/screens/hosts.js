@@ -3,22 +3,11 @@
 import { session } from "../app/session.js";
 import { named, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { tables } from "./tables.js";
 
 /** @typedef {Host & {name: string, stats: Record<string, number>}} ActiveHost */
 
 const MOST_ROWS = 16;
-
-/** @param {...number} values */
-const sum = (...values) => values.reduce((total, value) => total + value);
-
-/** @type {[string, string, (...values: number[]) => number][]} A key of the stats, its label, and how hosts add up. */
-const FIGURES = [
-  ["players", "Players", sum],
-  ["rooms", "Rooms", sum],
-  ["playing", "Games in play", sum],
-  ["commandsPerSecond", "Commands a second", sum],
-  ["latencyP99Ms", "Latency p99, ms", Math.max],
-];
 
 /** @param {number | undefined} figure */
 const shown = (figure) => figure?.toLocaleString(undefined, { maximumFractionDigits: 1 }) ?? "–";
@@ -37,11 +26,23 @@ function byShard() {
 
 export function figures() {
   const hosts = byShard();
-  const tile = (/** @type {typeof FIGURES[number]} */ [key, label, combine]) => {
+  /** @param {string} key @param {(a: number, b: number) => number} [combine] */
+  const overall = (key, combine = (a, b) => a + b) => {
     const values = hosts.flatMap((host) => host?.stats[key] ?? []);
-    return h("div.panel", null, h("dt", null, label), h("dd", null, values.length ? shown(combine(...values)) : "–"));
+    return values.length ? values.reduce(combine) : undefined;
   };
-  return h("dl.stats", null, FIGURES.map(tile));
+  const tiles = Object.entries({
+    Players: overall("players"),
+    Rooms: overall("rooms"),
+    "Games in play": tables().playing, // the hosts' own count includes games that everyone has walked away from
+    "Commands a second": overall("commandsPerSecond"),
+    "Latency p99, ms": overall("latencyP99Ms", (a, b) => Math.max(a, b)),
+  });
+  return h(
+    "dl.stats",
+    null,
+    tiles.map(([label, figure]) => h("div.panel", null, h("dt", null, label), h("dd", null, shown(figure)))),
+  );
 }
 
 /** How many rows `hostPanel` has. */

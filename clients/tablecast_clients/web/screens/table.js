@@ -3,7 +3,7 @@
 import { faceOf } from "../games/index.js";
 import { avatar, named, spoken } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { holdUps } from "./hold-ups.js";
+import { awayHint, holdUps } from "./hold-ups.js";
 import { booking } from "./house.js";
 import { lastChange } from "./log.js";
 import { absence } from "./players.js";
@@ -22,9 +22,9 @@ export function table(view) {
     null,
     view.attending && (summary(view) ?? lastResult(view)),
     !view.me && booking(view),
+    view.playing && holdUps(view),
     view.online && seats(view),
     felt(view),
-    view.playing && holdUps(view),
     view.online && view.playing && prompt(view),
     face.below(view),
     view.me && booking(view),
@@ -82,7 +82,9 @@ function prompt(view) {
   const pause = Math.ceil(view.pauseLeft / 1000);
   // Once I have put the result away, I may move although the others are still reading.
   const paused = pause > 0 && (!mine || view.recap(0) !== null);
-  const { title = mine ? "Your turn" : waiting, hint, control } = paused ? { ...own, ...pauseWords(pause) } : own;
+  const words = paused ? { ...own, ...pauseWords(pause) } : own;
+  const { title = mine ? "Your turn" : waiting, control } = words;
+  const hint = (!paused && awayHint(view)) || words.hint;
   const seconds = view.secondsLeft;
   return h(
     "div.prompt",

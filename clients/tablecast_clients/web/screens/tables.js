@@ -22,7 +22,7 @@ const interleaved = (lists) =>
 
 /**
  * `rooms` has those with a free seat first, and `liveliest` the running games first. `waiting` counts every room
- * with a free seat, and `unlisted` the rooms that were left out.
+ * with a free seat, `playing` every game at which a person is present, and `unlisted` the rooms that were left out.
  */
 export function tables() {
   /** @type {Lobby[]} */
@@ -33,11 +33,14 @@ export function tables() {
     .slice(0, MOST_LIVE);
   const waiting = lobbies.reduce((sum, lobby) => sum + lobby.waiting, 0);
   const playing = lobbies.reduce((sum, lobby) => sum + lobby.playing, 0);
+  /** @type {Room | null} */
+  const house = session.topics.json(`rooms/${HOUSE}`);
   return {
-    house: /** @type {Room | null} */ (session.topics.json(`rooms/${HOUSE}`)),
+    house,
     rooms: [...open, ...live],
     liveliest: [...live, ...open],
     waiting,
+    playing: playing + Number(house?.status === "playing"),
     unlisted: waiting + playing - open.length - live.length,
   };
 }

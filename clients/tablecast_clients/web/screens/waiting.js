@@ -74,7 +74,9 @@ function settings({ info, room }) {
   const options = info ? optionsOf(info).filter(([name]) => name in room.options) : [];
   const tags =
     faceOf(room.game).settings?.(room.options) ??
-    options.map(([name, { title }]) => `${title}: ${shown(room.options[name])}`);
+    options.map(([name, { title }]) =>
+      name === "turnSeconds" && !room.options[name] ? "No turn limit" : `${title}: ${shown(room.options[name])}`,
+    );
   return h(
     "ul.settings",
     { "aria-label": "Options" },

@@ -83,8 +83,16 @@ export const spoken = (...content) => h("span.spoken", null, content);
 /** For the eye alone, beside words that `spoken` gives. @param {string} selector @param {...Child} content */
 export const unspoken = (selector, ...content) => h(selector, { "aria-hidden": true }, content);
 
-/** A name, kept from reordering the text around it when it runs right to left. @param {string} name */
-export const named = (name) => h("bdi.name", null, name);
+/**
+ * A name, kept from reordering the text around it when it runs right to left. Where it is cut short, the number
+ * that tells "Annabel (2)" or "Easy bot 2" from the others stays.
+ * @param {string} name
+ */
+export function named(name) {
+  const at = name.search(/ (\(\d+\)|\d{1,2})$/);
+  if (at < 0) return h("bdi.name", null, name);
+  return h("bdi.name.numbered", null, h("span", null, name.slice(0, at)), h("span", null, name.slice(at)));
+}
 
 /** A colour for each seat, far from its neighbours'. @param {number} seat */
 export const hueOf = (seat) => (205 + seat * 137) % 360;
