@@ -21,7 +21,7 @@ AUDIT = """async () => {
   for (const theme of ["dark", "light"]) {
     // The page sets the theme at each drawing, so its own preference is what must change.
     const main = document.querySelector("script[type=module]").src;
-    (await import(new URL("ui/preferences.js", main))).prefer({ theme });
+    (await import(new URL("ui/preferences.js", main.replace("/admin/", "/")))).prefer({ theme });
     while (document.documentElement.dataset.theme !== theme) await new Promise(requestAnimationFrame);
     const only = theme === "dark" ? { runOnly: ["color-contrast"] } : {};
     const { violations } = await axe.run({ resultTypes: ["violations"], ...only });

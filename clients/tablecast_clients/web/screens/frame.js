@@ -16,7 +16,7 @@ export const brand = (home) => pageLink("brand", home, null, h("img", { src: LOG
 /** The operators' notice. A player can put it away, but a television has nobody to do so. */
 function announcement() {
   /** @type {Host[]} */
-  const [host] = session.topics.all("hosts/+").sort((a, b) => b.online - a.online);
+  const [host] = session.topics.all("hosts/+").sort((a, b) => b.online - a.online || (b.noticeAt ?? 0) - (a.noticeAt ?? 0));
   const unread = Boolean(host?.notice) && !(session.me && host.noticeAt === preferences.noticeRead);
   const putAway = () => prefer({ noticeRead: host.noticeAt });
   return h(
