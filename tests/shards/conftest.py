@@ -15,7 +15,7 @@ class Hosts:
 
     def __init__(self, folder, mongo_url, broker, shards):
         self.folder, self.shard, self.servers, self._players = folder, Shard(0, shards), [], []
-        self.settings = {"store": mongo_url, "broker": broker.url, "shards": shards, "lease_seconds": 3}
+        self.settings = {"store": mongo_url, "broker": broker.url, "shards": shards, "lease_seconds": 8}
         self.settings |= {"command_rate": 0, "stats_seconds": 0.5, "quick_start_seconds": 0.2}
         self._numbers = itertools.count()
 
