@@ -120,7 +120,10 @@ function start(view) {
     return offer(primaryButton(!view.playersMissing && (() => session.send("START")), "Start game"), awaited(view));
   }
   if (!view.online) return offer(null, awaited(view));
-  if (view.player(me)?.ready) return offer(button(null, icon("check"), "Ready"), awaited(view));
+  if (view.player(me)?.ready) {
+    const stop = () => (room.code === HOUSE ? session.ask("BOOK", { cancel: true }) : session.send("LEAVE"));
+    return offer(room.quick ? button(stop, "Stop waiting") : button(null, icon("check"), "Ready"), awaited(view));
+  }
   return offer(
     primaryButton(() => session.send("READY"), "I am ready"),
     awaited(view),
