@@ -28,6 +28,7 @@ from tablecast.network import lan_addresses, url_host
 from tablecast.registry import load_games
 from tablecast.runtime.host import VERSION, Host
 from tablecast.runtime.metrics import Metrics
+from tablecast.runtime.watchdog import trial_games
 from tablecast.settings import Settings
 from tablecast.store import store_at
 from tablecast.store.interface import LeaseLost, OutcomeUnknown, Unavailable
@@ -47,7 +48,8 @@ class Server:
         self.settings = settings
         self.games = load_games(settings.game)
         for rules in self.games.values():
-            prepare_undo(rules)  # too slow for a game's first move
+            with trial_games():
+                prepare_undo(rules)
         self.tls = _tls(settings)
         self.store = store_at(settings.store, settings.data, settings.lease_seconds)
         self.accounts = Accounts(

@@ -134,6 +134,8 @@ class Host:
             self._inbox.stop()
             begun = [*self._dispatcher.queues.stop(), *(self._sharding.stop() if self._sharding else ())]
             await cancel_and_wait(commits, serve, *self._chores, *begun)
+            for task in commits, serve:
+                task.cancelled() or task.exception()  # both may have found the lease lost
             self._metrics.world = None
             await self._workers.close()
             await self._link.close()

@@ -25,6 +25,7 @@ from tablecast.kit.rng import Rng
 from tablecast.kit.search import hard_move, prepare
 from tablecast.kit.steps import load_position, moves_of, table_for
 from tablecast.registry import load_games
+from tablecast.runtime.watchdog import trial_games
 
 _MOST_WORKERS = 4
 _START_SECONDS = 60
@@ -162,7 +163,8 @@ def _think(request: dict[str, Any], rules: type[Game]) -> Move | None:
         request["rules_version"],
         bytes.fromhex(request["seed"]),
     )
-    prepare(rules, len(thought.players), thought.options)  # slow the first time, and so off the clock
+    with trial_games():
+        prepare(rules, len(thought.players), thought.options)
     until = time.monotonic() + request["seconds"]
     faulthandler.dump_traceback_later(request["limit"], exit=True)
     try:

@@ -6,12 +6,15 @@ nothing on Windows or outside the main thread.
 """
 
 import atexit
+import contextlib
 import signal
 import threading
+from collections.abc import Iterator
 from types import TracebackType
 from typing import ClassVar
 
 _TICKS = 10
+_TRIAL_SECONDS = 10
 
 
 class Overrun(Exception):
@@ -20,6 +23,13 @@ class Overrun(Exception):
 
 class _Interrupt(BaseException):
     """Not an Exception, so that a game's `except Exception` does not swallow it."""
+
+
+@contextlib.contextmanager
+def trial_games() -> Iterator[None]:
+    """For the kit's trial games, which are too slow for a move's limit, and may loop as a move may."""
+    with contextlib.suppress(Overrun), Watchdog(_TRIAL_SECONDS):
+        yield
 
 
 class Watchdog:
