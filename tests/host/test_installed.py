@@ -52,13 +52,16 @@ def test_it_serves_the_page_and_a_game(source, tmp_path, serve):
             str(packages)
         )
 
-    server = serve(command=[tmp_path / "venv/bin/tablecast"], command_rate=0)
+    command = tmp_path / "venv/bin/tablecast"
+    run(command, "new", "duel", cwd=tmp_path)
+    server = serve("--game", "hearts", "--game", tmp_path / "duel.py", command=[command], command_rate=0)
     status, page = server.request("/")
     assets = re.findall(r'(?:src|href)="(/[^"]+\.(?:js|css))"', page.decode())
     assert {status, *(server.request(asset)[0] for asset in assets)} == {200}
     assert assets
     with Guests(server) as guests:
-        ann = guests("ann", transport="websockets")
+        ann = guests("ann", "sessions/{me}/#", "games/+", transport="websockets")
+        ann.wait(lambda: ann.get("games/hearts") and ann.get("games/duel"), "the example and the new game")
         ann.do("CREATE", game="resnappt", options={"botSeconds": 0, "cardsPerPlayer": 5, "snapSeconds": 1})
         ann.do("ADD_BOT")
         ann.play_on(lambda moves: moves[0])

@@ -61,7 +61,7 @@ def test_a_package_registers_a_game_by_entry_point(tmp_path, monkeypatch):
     ("old", "new", "cause"),
     [
         ("class Mark", "klass Mark", "SyntaxError"),
-        ("TicTacToe(Game)", "TicTacToe", "no subclass of tablecast.Game"),
+        ("TicTacToe(TableGame)", "TicTacToe", "no subclass of tablecast.Game"),
         ("def over", "def ended", "lacks over"),
         ('"tictactoe"', '"tic/tac"', "needs a name of 1 to 40"),
         ('"tictactoe"', '"punto"', 'Two games are named "punto"'),

@@ -1,17 +1,22 @@
-"""docs/your-game.md against the code."""
+"""docs/your-game.md and docs/widgets.md against the code."""
 
 import inspect
 import re
 import shlex
-import subprocess
 import sys
 import tomllib
 
 import pytest
 
-from tablecast import Game
+import tablecast
+from tablecast import Game, TableGame
+from tablecast.cli.app import app
+from tablecast.cli.new import new
+from tablecast.kit import arena
 from tablecast.kit.conformance import CHECKS
-from tablecast.registry import load_games
+from tablecast.kit.forms import Input
+from tablecast.kit.widgets import Widget
+from tablecast.registry import examples, load_games
 from tests.games.table import ROOT
 
 GUIDE = (ROOT / "docs/your-game.md").read_text(encoding="utf-8")
@@ -43,21 +48,47 @@ def test_the_guide_lists_every_member_and_check():
     assert [names(row[0])[0] for row in rows(GUIDE, "Check")] == list(CHECKS)
 
 
+def test_the_guide_lists_what_a_table_game_adds_and_every_example():
+    added = {*vars(TableGame), *TableGame.__annotations__} - {*dir(Game), *Game.__annotations__}
+    assert {names(row[0])[0].partition("(")[0] for row in rows(GUIDE, "Addition")} == added
+    assert {names(row[0])[0] for row in rows(GUIDE, "Name")} == set(examples())
+
+
+def test_every_widget_and_input_is_documented_with_its_arguments():
+    text = (ROOT / "docs/widgets.md").read_text(encoding="utf-8")
+    documented = {
+        names(row[0])[0].partition("(")[0]: row for row in rows(text, "Widget") + rows(text, "Input")
+    }
+    exported = [getattr(tablecast, name) for name in tablecast.__all__]
+    kinds = [each for each in exported if isinstance(each, type) and issubclass(each, Widget | Input)]
+    assert set(documented) == {kind.__name__ for kind in kinds}
+    for kind in kinds:
+        words = re.findall(r"\w+", " ".join(names(" ".join(documented[kind.__name__]))))
+        assert set(inspect.signature(kind).parameters) <= set(words), kind
+
+
 @pytest.fixture
 def folder(tmp_path):
-    (tmp_path / "duel.py").write_text(blocks("python")[0])
+    """The game of `tablecast new`, with each of the guide's changes."""
+    new(str(tmp_path / "duel"))
+    source = (tmp_path / "duel.py").read_text()
+    for diff in blocks("diff"):
+        lines = diff.splitlines(keepends=True)
+        before, after = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
+        assert source.count(before) == 1, before
+        source = source.replace(before, after)
+    (tmp_path / "duel.py").write_text(source)
     return tmp_path
 
 
-def test_the_guides_commands_run_on_its_game(folder):
-    checked, played = (
-        subprocess.run(
-            [sys.executable, "-m", *shlex.split(line)], cwd=folder, capture_output=True, text=True, check=True
-        ).stdout
-        for line in blocks("sh")[0].splitlines()
-    )
-    assert re.findall(r"^ok  (\w+)", checked, re.MULTILINE) == list(CHECKS)
-    assert int(re.search(r"won (\d+) of 100", played)[1]) > 50
+def test_the_guides_commands_run_on_its_game(folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(arena, "SEARCH_STEPS", 300)
+    for line in blocks("sh")[1].splitlines():
+        app(shlex.split(line)[1:], standalone_mode=False)
+    printed = capsys.readouterr().out
+    assert re.findall(r"^ok  (\w+)", printed, re.MULTILINE) == list(CHECKS)
+    assert int(re.search(r"won (\d+) of 10", printed)[1]) > 5
 
 
 def test_the_guides_entry_point_registers_its_game(folder):

@@ -10,6 +10,7 @@ from typing import Any
 from tablecast.kit.findings import Fault, Tally
 from tablecast.kit.game import Game
 from tablecast.kit.messages import Message, Move, Options
+from tablecast.kit.mistakes import Mistake, explain, lacks_return
 from tablecast.kit.table_game import TableGame
 from tablecast.kit.topics import HOST_COMMANDS
 from tablecast.kit.traits import catalogue_keys, traits
@@ -111,6 +112,8 @@ def review_definition(rules: type[Game], tally: Tally) -> None:
         tally.warn("definition", name, f"{rules.__name__} {hides(name)}.")
     for name, meant in _typos(rules):
         tally.warn("definition", name, f"Nothing uses `{name}`. Did you mean `{meant}`?")
+    if lacks_return(rules.turn):  # None is a legal result, so play may not show it
+        tally.warn("definition", "turn", explain(Mistake("`turn` has no `return`", rules.turn)))
     if traits(rules).table and "rules" not in catalogue_keys(rules):
         tally.warn("widgets", "rules", "Give the class a docstring: a blurb, then a paragraph for each rule.")
 
