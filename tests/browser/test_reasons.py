@@ -2,13 +2,33 @@
 
 import json
 import random
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.player import SECRET, Guests
+from tests.support.server import Server
 
-COLOURS = {"B": "blue", "G": "green", "R": "red", "Y": "yellow"}
+# Every game on this host has one seed, under which each of these scores comes within a few moves.
+ONE_SEED = """
+from tablecast.cli import main
+from tablecast.kit import rng, steps
+
+steps.Rng = lambda _, step: rng.Rng(b"236", step)
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    server = Server(
+        tmp_path_factory.mktemp("seeded"), command=(sys.executable, "-c", ONE_SEED), command_rate=0
+    )
+    try:
+        yield server.start()
+    finally:
+        server.kill()
 
 
 @pytest.fixture
@@ -17,59 +37,48 @@ def guests(server):
         yield guests
 
 
-def play_until(guests, found, game, names, choose, **options):
-    """Plays game after game over the wire until `found` takes an event. Returns the room, players and event."""
-    while True:
-        code, players = guests.table(game, *names, **options)
-        for player, name in zip(players, names, strict=True):
-            player.do("HELLO", name=name)
-        players[0].do("START")
-        while players[0].get(f"rooms/{code}")["status"] == "playing":
-            mover = next(each for each in players if each.do("HELLO") and each.mine("moves")["moves"])
-            move = choose(mover, mover.mine("moves")["moves"])
-            mover.do(move["command"], **move.get("message", {}))
-            players[0].do("HELLO")  # its reply comes after all that the move published
-            for event in filter(found, players[0].get(f"rooms/{code}/events")["events"]):
-                if players[0].get(f"rooms/{code}")["status"] == "playing":
-                    return code, players, event
+def play(guests, game, names, steps, choose, **options):
+    """Plays a game's first steps over the wire. Returns its room's code and its players."""
+    code, players = guests.table(game, *names, **options)
+    for player, name in zip(players, names, strict=True):
+        player.do("HELLO", name=name)
+    players[0].do("START")
+    for _ in range(steps):
+        # A reply comes after all that earlier commands published.
+        mover = next(each for each in players if each.do("HELLO") and each.mine("moves")["moves"])
+        move = choose(mover, mover.mine("moves")["moves"])
+        mover.do(move["command"], **move.get("message", {}))
+    return code, players
 
 
 def phones(visit, server, code, player):
-    """The player's table with large text, and then on its side, where the felt must not be cut off."""
+    """The player's table on a phone with large text, and then on one that lies on its side."""
     identity = json.dumps({"id": player.id, "secret": SECRET, "name": player.id.partition("-")[0]})
     for screen in ({"phone": True, "large_text": True}, {"landscape": True}):
         phone = visit(**screen)
         phone.context.add_init_script(f"localStorage['tablecast.identity'] = {json.dumps(identity)}")
         phone.page.goto(f"{server.url}/r/{code}")
         yield phone
-        assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        width = phone.page.viewport_size["width"]
+        assert phone.page.evaluate("document.documentElement.scrollWidth") == width
         assert phone.small_targets() == []
 
 
 def test_punto_says_who_was_stuck_and_marks_every_line(server, guests, visit):
-    rng = random.Random(1)
-    code, players, ended = play_until(
-        guests,
-        lambda event: event.get("reason") == "count",
-        "punto",
-        ["Ann", "Bob", "Cy", "Di"],
-        lambda _, moves: rng.choice(moves),
-        recapSeconds=60,
-        turnSeconds=30,
-    )
-    count = ended["count"]
-    reader = next(each for each in players if each.id not in (count["stuck"], ended["winner"]))
-    why = f"no place for {COLOURS[card[0]]} {card[1]}" if (card := count["card"]) else "no cards left"
-    how = {"lines": "with the most lines", "sum": "with the fewest dots"}[count["decidedBy"]]
-    sums = [[str(line["sum"]) for line in lines] for lines in count["lines"].values()]
-    for phone in phones(visit, server, code, reader):
-        verdict = phone.page.locator(".punto-verdict")
-        expect(verdict).to_contain_text(f"{count['stuck'].partition('-')[0]} had {why}")
-        expect(verdict).to_contain_text(f"won round {ended['round']} {how}")
-        expect(verdict.locator("li")).to_contain_text([f"{len(own) or 'no'} line" for own in sums])
-        expect(phone.page.locator(".loop")).to_have_text([total for own in sums for total in own])
-        expect(phone.page.get_by_role("timer")).to_have_count(0)  # the clock stands meanwhile
-    expect(phone.page.get_by_role("group", name="Board")).to_be_in_viewport(ratio=1)
+    rng, names = random.Random(38), ["Ann", "Bob", "Cy", "Di"]
+    code, players = play(guests, "punto", names, 51, lambda _, moves: rng.choice(moves), recapSeconds=60)
+    for phone in phones(visit, server, code, players[2]):
+        phone.sees("Bob won round 1 with the fewest dots.")
+        phone.sees("Di had no place for yellow 1, so lines of 3 were counted.")
+        tallies = [
+            "Ann2 lines: 21 and 24 dots",
+            "Bob2 lines: 9 and 17 dots",
+            "Cyno lines",
+            "Di1 line: 13 dots",
+        ]
+        expect(phone.page.locator(".tallies li")).to_have_text(tallies)
+        expect(phone.page.locator(".loop")).to_have_text(["21", "24", "9", "17", "13"])
+    expect(phone.page.locator(".felt .punto-board")).to_be_in_viewport(ratio=1)
     phone.click("Rules")
     for rule in ("the round is drawn", "Round 10 is the last", "five times in a row"):
         phone.sees(rule)
@@ -77,25 +86,18 @@ def test_punto_says_who_was_stuck_and_marks_every_line(server, guests, visit):
 
 def test_resnappt_shows_the_sum_and_keeps_its_cards_in_sight(server, guests, visit):
     def choose(player, moves):
-        effects = {card["index"]: card["effect"]["name"] for card in player.mine("hand")}
-        doubles = [{"card": index, "pile": "EFFECT"} for index, name in effects.items() if name == "Double"]
-        return next((move for move in moves if move.get("message") in doubles), moves[0])
+        wanted = ("Double", "Prism", "Riposte")
+        cards = [card["index"] for card in player.mine("hand") if card["effect"]["name"] in wanted]
+        effects = [{"card": card, "pile": "EFFECT"} for card in cards]
+        return next((move for move in moves if move.get("message") in effects), moves[0])
 
-    def doubled(event):
-        return event.get("pile") == "SCORE" and event["points"] and event["doubles"] == 1
-
-    code, players, played = play_until(
-        guests, doubled, "resnappt", ["Ann", "Bob"], choose, cardsPerPlayer=50, snapSeconds=10
-    )
-    (snapper,) = (each for each in players if each.id != played["playerID"])
-    snapper.do("SNAP")
-    top, under = (f"{card['rune'].upper()}{card['value']}" for card in (played["card"], played["under"]))
-    value = played["card"]["value"]
-    for phone in phones(visit, server, code, snapper):
-        phone.sees(f"You snapped: +{value}. {top} matched {under}: {value} × 2 ÷ 2 = {value} (Double, snap).")
-        cards = phone.page.get_by_role("img", name=f"{top} matched {under}: {value} × 2 = {value * 2}")
-        expect(cards).to_contain_text("Double")
-        expect(phone.button("Snap")).to_be_in_viewport(ratio=1)
+    code, (ann, _) = play(guests, "resnappt", ["Ann", "Bob"], 11, choose, snapSeconds=10)
+    ann.do("SNAP")  # on the Riposte's card, which has covered Bob's
+    for phone in phones(visit, server, code, ann):
+        phone.sees("You snapped: +9. D9 matched C8 because of Prism: 9 × 2 ÷ 2 = 9 (Double, snap).")
+        bobs = phone.page.get_by_role("img", name="C8 matched B7 because of Prism: 8 × 2 = 16 (Double).")
+        expect(bobs).to_have_text("8=7PrismDouble")
+        expect(phone.page.locator(".snap")).to_be_in_viewport(ratio=1)
     expect(phone.page.locator(".to-slot").last).to_be_in_viewport(ratio=1)
     phone.click("Rules")
     phone.sees("passed twice")
@@ -106,19 +108,7 @@ def test_threes_explains_the_next_deals_perfect_cut(server, guests, visit):
         rest = player.mine("melds")["rest"]
         return next((move for move in moves if move["message"].get("card") in rest[-1:]), moves[0])
 
-    code, players, cut = play_until(
-        guests,
-        lambda event: event["type"] == "perfect_cut",
-        "threes",
-        ["Ann", "Bob"],
-        choose,
-        recapSeconds=60,
-        cutBonus=15,
-        jokers=8,
-    )
-    dealer = next(each for each in players if each.id == cut["playerID"])
-    for phone in phones(visit, server, code, dealer):
-        phone.sees(
-            f"You cut perfectly when dealing round {cut['round']}, so your total already includes −15."
-        )
+    code, (_, bob) = play(guests, "threes", ["Ann", "Bob"], 4, choose, recapSeconds=60, cutBonus=15)
+    for phone in phones(visit, server, code, bob):
+        phone.sees("You cut perfectly when dealing round 2, so your total already includes −15.")
     expect(phone.page.get_by_role("region", name="Your hand")).to_be_in_viewport(ratio=1)

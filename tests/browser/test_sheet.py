@@ -182,7 +182,12 @@ def test_people_come_and_go(server, two_players, visit):
 
 def test_house_rules_reach_the_picker_and_the_next_sheet(server, visit):
     ann = visit(server.url, "Ann", phone=True)
-    rules = {"Points for J, Q and K": "10", "Points for an ace": "15", "Jokers in the pack": "2"}
+    rules = {
+        "Points for J, Q and K": "10",
+        "Points for an ace": "15",
+        "Jokers in the pack": "2",
+        "Rounds": "1",
+    }
     ann.tile(TITLE).get_by_role("button", name="New").click()
     ann.sheet.get_by_text("House rules").click()
     for label, value in rules.items():
@@ -209,12 +214,19 @@ def test_house_rules_reach_the_picker_and_the_next_sheet(server, visit):
     ann.click("Pick the cards")
     for card in ("5 of hearts", "queen of spades", "king of diamonds"):
         ann.click(card)
-    ann.move(ann.button("Score this hand"))
+    # The second half of a double tap lands on the button that the first half brought up.
+    for first, beneath in (("Score this hand", "End the game"), ("End the game", "Play again")):
+        box = ann.button(first).bounding_box()
+        ann.move(ann.button(first))
+        spot = {"clientX": box["x"] + box["width"] / 2, "clientY": box["y"] + box["height"] / 2}
+        ann.button(beneath).dispatch_event("click", {"detail": 2, **spot})
+        ann.settle()
+        expect(ann.button(beneath)).to_be_visible()
     assert_totals(ann, Ann=0, Gran=25)
 
     ann.click("Lobby", role="link")
     ann.tile(TITLE).get_by_role("button", name="New").click()
-    ann.sees("As last time: J, Q and K cost 10 · Aces cost 15 · 2 jokers at 25")
+    ann.sees("As last time: 1 round · J, Q and K cost 10 · Aces cost 15 · 2 jokers at 25")
     expect(ann.sheet.get_by_label("Gran")).to_be_checked()
     ann.click("Create room")
     expect(ann.page.locator(".players .name")).to_have_text(["Ann", "Gran"])
@@ -243,22 +255,3 @@ def test_a_full_sheet_fits_a_phone_and_the_television(server, visit):
     assert_totals(phone, **dict.fromkeys(["Ann", *NAMES], 0))
     assert phone.small_targets() == []
     phone.audit()
-
-
-def test_the_second_half_of_a_double_tap_does_not_start_the_next_game(server, visit):
-    ann = visit(server.url, "Ann")
-    ann.create(TITLE, {"Rounds": 1})
-    add_guest(ann, "Gran")
-    ann.click("Start game")
-    enter(ann, Ann=3)
-    line(ann, "Gran").click()
-    ann.click("Pick the cards")
-    for card in ("5 of hearts", "queen of spades", "king of diamonds"):
-        ann.click(card)
-    for first, beneath in (("Score this hand", "End the game"), ("End the game", "Play again")):
-        box = ann.button(first).bounding_box()
-        ann.move(ann.button(first))
-        spot = {"clientX": box["x"] + box["width"] / 2, "clientY": box["y"] + box["height"] / 2}
-        ann.button(beneath).dispatch_event("click", {"detail": 2, **spot})
-        ann.settle()
-        expect(ann.button(beneath)).to_be_visible()
