@@ -164,6 +164,7 @@ interface Standing extends Score {
   kicked?: boolean;
   gone?: boolean;
   claimed?: boolean;
+  retired?: boolean;
   unrated?: "no_move" | "stand_in" | "kick";
   team?: string;
 }

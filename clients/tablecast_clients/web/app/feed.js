@@ -36,8 +36,8 @@ class Feed {
 
   /** @param {Change} change @param {boolean} live */
   happened({ seq, at, events }, live) {
+    if (seq === this.#seq) return; // a host that restarts publishes the last change again, with its old time
     if (live) setHostTime(at);
-    if (seq === this.#seq) return;
     if (seq < this.#seq) this.#entries.clear(); // another room has taken the code
     if (seq !== this.#seq + 1) {
       this.gaps++;

@@ -218,6 +218,10 @@ class Session {
     if (!this.me) return;
     if (error?.code === "wrong_key" && message?.room && !message.key) go(`/r/${message.room}`); // which asks for it
     else if (error && !QUERIES.includes(command)) toast(error.code === "stale" ? TOO_LATE : error.message, "problem");
+    if (error?.code === "server_full" && command === "CREATE") {
+      closeSheet();
+      scrollTo(0, 0); // to my games, one of which must go
+    }
     if (!ok && command === "HELLO" && message) {
       this.me.name = ""; // the host would not have it, so go back to the one that it has
       this.#greet();

@@ -15,6 +15,13 @@ export function games() {
 /** @param {string} game @returns {string} */
 export const titleOf = (game) => infoOf(game)?.title ?? game;
 
+/**
+ * The line under a room's name: its game, unless the room is named after that, and then the other facts.
+ * @param {{game: string, name: string}} room @param {...(string | false)} facts
+ */
+export const caption = ({ game, name }, ...facts) =>
+  [!name.includes(titleOf(game)) && titleOf(game), ...facts].filter(Boolean).join(" · ");
+
 /** The numbers of players with which a game can start. @param {GameInfo} info */
 export const playerCounts = ({ minPlayers, maxPlayers, playerCounts: counts }) =>
   counts ?? Array.from({ length: maxPlayers - minPlayers + 1 }, (_, more) => minPlayers + more);

@@ -1,22 +1,34 @@
 // My games, newest first.
 
-import { myRooms } from "../app/queries.js";
 import { session } from "../app/session.js";
 import { button, named } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/redraw.js";
-import { openSheet } from "../ui/sheet.js";
+import { openSheet, sheetTitle } from "../ui/sheet.js";
 import { inWords, isolated, ordinal } from "../ui/words.js";
-import { infoOf, titleOf } from "./catalogue.js";
+import { caption, infoOf, kickedFrom } from "./catalogue.js";
 import { scoreSheetLink } from "./download.js";
 import { reopen, takeSeat } from "./entering.js";
 import { placing } from "./summary.js";
 
 const PAGE = 15;
 
+/** @type {PastGame[] | null} */
+let games = null;
+
+/** The rooms of the running games in the list, which show whether I may go back to them. */
+export const historyTopics = () =>
+  (sheetTitle() === "History" && games?.flatMap(({ status, room }) => (status === "playing" ? `rooms/${room}` : []))) ||
+  [];
+
+/** A dormant room has no topic, and wakes when I join it. @param {string} code */
+function mayResume(code) {
+  const room = session.topics.json(`rooms/${code}`);
+  return room ? !kickedFrom(room) : session.link.knows(`rooms/${code}`);
+}
+
 export function openHistory() {
-  /** @type {PastGame[] | null} */
-  let games = null;
+  games = null;
   let more = false;
 
   async function load() {
@@ -32,13 +44,13 @@ export function openHistory() {
   openSheet("History", () => {
     if (!games) return h("p.quiet", null, "Asking the host…");
     if (!games.length) return h("p.quiet", null, "You have played no game here yet.");
-    return [h("ul.rows", null, games.map(row)), more && button(load, "Show older games")];
+    return [h("ul.rows.history", null, games.map(row)), more && button(load, "Show older games")];
   });
 }
 
 /** @param {Standing} standing */
 function result(standing) {
-  const why = placing(standing).toLowerCase();
+  const why = standing.retired ? "stopped playing" : placing(standing).toLowerCase();
   return `${isolated(standing.name)} ${standing.score}${why && ` (${why})`}`;
 }
 
@@ -54,11 +66,15 @@ function row({ gameID, room, game, name, status, startedAt, summary }) {
       "div.grow",
       null,
       h("strong", null, named(name)),
-      h("small", null, `${titleOf(game)} · ${when}`),
+      h("small", null, caption({ game, name }, when)),
       h("small", null, summary?.map(result).join(", ") ?? inWords(status)),
     ),
-    status === "playing" && myRooms().some(({ code }) => code === room) && button(() => takeSeat(room), "Resume"),
-    status === "finished" && infoOf(game)?.online === false && button(() => reopen(gameID), "Open"),
-    status === "finished" && scoreSheetLink(gameID, "CSV"),
+    h(
+      "div.actions",
+      null,
+      status === "playing" && mayResume(room) && button(() => takeSeat(room), "Resume"),
+      status === "finished" && infoOf(game)?.online === false && button(() => reopen(gameID), "Open"),
+      status === "finished" && scoreSheetLink(gameID, "CSV"),
+    ),
   );
 }

@@ -8,10 +8,10 @@ import { avatar, button, field, form, named, pressable, primaryButton, submitBut
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { counted } from "../ui/words.js";
-import { blurbOf, games, hasSeat, HOUSE, kickedFrom, playerRange, titleOf } from "./catalogue.js";
+import { blurbOf, caption, games, hasSeat, HOUSE, kickedFrom, playerRange } from "./catalogue.js";
 import { goElsewhere, quickMatch, takeSeat, watch } from "./entering.js";
 import { brand, page } from "./frame.js";
-import { openHistory } from "./history.js";
+import { historyTopics, openHistory } from "./history.js";
 import { openLeaderboards } from "./leaderboards.js";
 import { myGames, partingNote, returnLink } from "./my-games.js";
 import { openBotGame, openNewRoom } from "./new-room.js";
@@ -19,7 +19,7 @@ import { nameField, profileButton } from "./profile.js";
 import { openRules } from "./rules.js";
 import { TABLE_TOPICS, tables } from "./tables.js";
 
-export const lobbyTopics = () => [...TABLE_TOPICS, ...myRoomTopics()];
+export const lobbyTopics = () => [...TABLE_TOPICS, ...myRoomTopics(), ...historyTopics()];
 
 export function lobby() {
   return page(
@@ -115,7 +115,6 @@ function tableRow(room) {
   const mine = players.some((player) => player.playerID === session.me?.id);
   const seat = (mine || hasSeat(room) || code === HOUSE) && !kickedFrom(room);
   const state = room.status === "playing" ? "playing" : players.length ? "waiting" : "always open";
-  const facts = [titleOf(room.game), players.length > 0 && counted(players.length, "player"), state];
   /** @param {string} classes @param {string} verb @param {() => unknown} action */
   const way = (classes, verb, action) =>
     pressable(classes, action, { "aria-label": `${verb}: ${room.name}` }, verb);
@@ -126,7 +125,7 @@ function tableRow(room) {
       "div.grow",
       null,
       h("strong", null, named(room.name), locked && h("span.tag", null, icon("lock"), "Locked")),
-      h("small", null, facts.filter(Boolean).join(" · ")),
+      h("small", null, caption(room, players.length > 0 && counted(players.length, "player"), state)),
     ),
     h("div.faces", null, players.slice(0, 4).map(avatar)),
     !(mine && seat) && players.length > 0 && way("button", "Watch", () => watch(code)),

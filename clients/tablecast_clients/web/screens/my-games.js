@@ -8,8 +8,8 @@ import { button, iconButton, named, pressable, primaryButton } from "../ui/contr
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { confirmFirst } from "../ui/sheet.js";
-import { isolated } from "../ui/words.js";
-import { infoOf, kickedFrom, titleOf } from "./catalogue.js";
+import { isolated, listed } from "../ui/words.js";
+import { caption, infoOf, kickedFrom, titleOf } from "./catalogue.js";
 import { quickMatch, takeSeat } from "./entering.js";
 import { note } from "./frame.js";
 
@@ -46,22 +46,23 @@ export function partingNote() {
   /** @type {Room | null} */
   const room = session.topics.json(`rooms/${parting.code}`);
   const closed = !room && session.link.knows(`rooms/${parting.code}`);
-  const reason = room && kickedFrom(room) ? "You were removed from it." : closed ? "It has closed." : "";
+  const reason = room && kickedFrom(room) ? "You were removed, and may only watch it." : closed ? "It has closed." : "";
   return note(`You are no longer in that room. ${reason}`, okay);
 }
 
 /** @param {MyRoom} room */
 function progress({ status, turn, myTurn, players }) {
-  if (status === "waiting") return "not started";
-  if (status !== "playing") return "over";
+  if (status === "waiting") return "Not started";
+  if (status !== "playing") return "Over";
   if (myTurn) return h("span.tag.turn", null, "Your turn");
   const inTurn = players.find(({ playerID }) => playerID === turn);
-  return inTurn ? `${isolated(inTurn.name)}'s turn` : "playing";
+  return inTurn ? `${isolated(inTurn.name)}'s turn` : "Playing";
 }
 
 /** @param {MyRoom} room */
 function row(room) {
-  const { code, name } = room;
+  const { code, name, players } = room;
+  const others = players.flatMap((player) => (player.playerID === session.me?.id ? [] : isolated(player.name)));
   const leave = async () => {
     await session.send("LEAVE", { room: code });
     refreshMyRooms();
@@ -70,7 +71,13 @@ function row(room) {
   return h(
     "li",
     { key: code },
-    h("div.grow", null, h("strong", null, named(name)), h("small", null, `${titleOf(room.game)} · `, progress(room))),
+    h(
+      "div.grow",
+      null,
+      h("strong", null, named(name)),
+      h("small", null, caption(room, others.length > 0 && `with ${listed(others)}`)),
+      h("small", null, progress(room)),
+    ),
     pressable("button", () => takeSeat(code), { "aria-label": `Go back to ${name}` }, "Go back"),
     iconButton(confirmLeave, "leave", `Leave ${name}`),
   );

@@ -6,7 +6,7 @@ import { iconButton, named, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { redraw } from "../ui/redraw.js";
-import { titleOf } from "./catalogue.js";
+import { caption } from "./catalogue.js";
 import { chatButton, chatPanel } from "./chat.js";
 import { page } from "./frame.js";
 import { log } from "./log.js";
@@ -30,7 +30,7 @@ export function roomScreen(view) {
       "div.grow",
       null,
       h("h1", null, named(room.name)),
-      h("small", null, `${titleOf(room.game)} · ${room.code}`, !view.me && " · watching"),
+      h("small", null, caption(room, room.code, !view.me && "watching")),
     ),
     iconButton(() => openRules(room), "book", "Rules"),
     !side && chatButton(),

@@ -77,7 +77,7 @@ function seats(view) {
 function prompt(view) {
   const face = faceOf(view.room.game);
   const mine = view.status === "TURN" || view.status === "SNAP";
-  const waiting = view.turn ? `${view.nameOf(view.turn)}'s turn` : "Waiting";
+  const waiting = view.turn ? `${view.nameOf(view.turn)}'s turn` : view.me ? "Waiting for the others" : "Waiting";
   const own = face.prompt?.(view) ?? {};
   const pause = Math.ceil(view.pauseLeft / 1000);
   // Once I have put the result away, I may move although the others are still reading.

@@ -2,7 +2,7 @@
 
 import { named, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { titleOf } from "./catalogue.js";
+import { caption } from "./catalogue.js";
 import { brand, page } from "./frame.js";
 import { playerList } from "./players.js";
 import { lastResult, summary } from "./summary.js";
@@ -14,7 +14,7 @@ import { invite } from "./waiting.js";
 export function television(view) {
   const { room } = view;
   const bar = [
-    h("h1.grow", null, named(room.name), h("small", null, `${titleOf(room.game)} · ${room.code}`)),
+    h("h1.grow", null, named(room.name), h("small", null, caption(room, room.code))),
     brand("/tv"),
   ];
   if (room.status === "waiting") {
