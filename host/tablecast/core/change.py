@@ -77,7 +77,11 @@ class Change(Struct):
         seq = self.seq(room)
         told = self.events.setdefault(room.code, [])
         told += events
-        return self.keep(replace(room, seq=seq, changed_at=self.wall, skew=self.skew, events=told, **fields))
+        edited = replace(
+            room, seq=seq, changed_at=self.now + self.skew, skew=self.skew, events=told, **fields
+        )
+        self.rooms[room.code] = edited
+        return edited
 
     def keep(self, room: Room) -> Room:
         """Stores the room without raising its `seq`."""

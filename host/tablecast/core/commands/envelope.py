@@ -106,14 +106,14 @@ def parse(payload: bytes, policy: Policy) -> Command:
 
 def _guards(fields: dict[str, Any], name: str) -> tuple[int | None, str | None, int | None]:
     seq, room, offer = fields.get("seq"), fields.get("room"), fields.get("offer")
-    if _plain(seq) and _plain(offer) and (room is None or (type(room) is str and _CODE.fullmatch(room))):
+    if (
+        (seq is None or (type(seq) is int and 0 <= seq < _MAX_SEQ))
+        and (offer is None or (type(offer) is int and 0 <= offer < _MAX_SEQ))
+        and (room is None or (type(room) is str and _CODE.fullmatch(room)))
+    ):
         return seq, room, offer  # as programs send them
     guards = Guards.read(fields, name)
     return guards.seq, guards.room or None, guards.offer
-
-
-def _plain(seq: object) -> bool:
-    return seq is None or (type(seq) is int and 0 <= seq < _MAX_SEQ)
 
 
 def _text(payload: bytes) -> str:

@@ -19,6 +19,7 @@ from tablecast.kit.game import Table
 from tablecast.kit.messages import Move, Refusal
 from tablecast.kit.steps import TimeOut, advance, table_for
 from tablecast.kit.topics import to_json
+from tablecast.kit.traits import traits
 from tablecast.kit.undo import can_take_back
 
 _REPLYS_OWN_KEYS = frozenset(("id", "command", "ok", "error", "room", "seq"))
@@ -87,7 +88,7 @@ def step(change: Change, room: Room, match: Match, seat: int | None, move: Move,
     position = advance(before, seat, move, table)
     player = None if seat is None else match.players[seat]
     match = waits.after_step(change, room, match, position, seat, move, table)
-    if (undo := change.traits(room).undo) != "none":
+    if (undo := traits(type(before)).undo) != "none":
         told = {"step": match.step, "playerID": player, "events": table.events}
         if undo == "any":
             match = with_undoable(match, {**told, "command": move.command})
@@ -99,10 +100,10 @@ def step(change: Change, room: Room, match: Match, seat: int | None, move: Move,
     hidden: dict[str, object] = {"secretTurn": True} if secret_turn else {}
     if table.secrets:
         hidden["secrets"] = [{"to": [match.players[n] for n in to], "event": it} for to, it in table.secrets]
+        _whisper(change, room, table)
     change.log.append(log_entry(match, player, wire, table.events, change.wall, **hidden))
     if table.reply:
         change.extras.update({key: it for key, it in table.reply.items() if key not in _REPLYS_OWN_KEYS})
-    _whisper(change, room, table)
     events = table.events or [event("moved", player)]
     room = change.edit(
         room, *(without_mover(events) if secret_turn else events), match=match, active_at=change.now

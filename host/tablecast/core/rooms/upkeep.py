@@ -19,7 +19,9 @@ FAULT_RETRY_MS = 60_000
 def next_due(room: Room, policy: Policy, now: int) -> int | None:
     """When `tick` next has something to do, or a countdown something to show."""
     times = [_expires_at(room, policy), room.starts_at, room.recount_at, room.sweep_at]
-    times += [absence.gone_at(seat, policy) for seat in room.seats if not seat.present]
+    for seat in room.seats:
+        if not seat.present:
+            times.append(absence.gone_at(seat, policy))
     if (match := room.running) is not None:
         times += match.deadline, match.resumes_at, _deserted_until(room, policy)
         if match.timer_ends is not None:

@@ -27,7 +27,8 @@ def after_step(
     deadline, timer_ends = _full_waits(room, position, change.now, resumes_at)
     offers: tuple[int, ...] = ()
     if seat is not None and type(move) is not TimeOut and not table.pause_seconds:
-        offers = _standing_offers(match, position, seat, idle, seq)
+        if position.turn() is None and match.position.turn() is None:
+            offers = _standing_offers(match, position, seat, idle, seq)
         if deadline and match.deadline and (offers or position.mid_turn()):
             deadline = match.deadline
     if timer_ends and seat is not None and position.timer() == match.position.timer():
@@ -92,8 +93,6 @@ def _standing_offers(
 ) -> tuple[int, ...]:
     """Where several seats may move at once, one's move leaves the others' offers as they were."""
     before = match.position
-    if position.turn() is not None or before.turn() is not None:
-        return ()
     stands = [
         seat != mover and not (since or match.idle_since[seat]) and _same_moves(before, position, seat)
         for seat, since in enumerate(idle)

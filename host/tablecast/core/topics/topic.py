@@ -19,7 +19,7 @@ class Topic:
     def show(self, value: object, out: list[Publication]) -> None:
         """Values are immutable, so the same object as before has the same payload."""
         if value is not self.value:
-            payload = topic_payload(value)
+            payload = value if type(value) is bytes else topic_payload(value)  # saves most moves a call
             self.value = value
             if payload != self.payload:
                 self.payload = payload

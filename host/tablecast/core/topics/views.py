@@ -160,16 +160,26 @@ class View:
     def _show_table(self, room: Room, match: Match, now: int, out: list[Publication]) -> None:
         position, players = match.position, match.players
         if position is not self._drawn or match.timer_ends is not None:
-            self._drawn, shown = position, labels(players, match.names)
-            for reader in self._holders:
-                reader.hand.show(private_topics(position, reader.seat, players, shown, room.options), out)
-            values = public_topics(position, players, shown, room.options)
+            self._drawn = position
+            if self._traits.table:
+                table = players, labels(players, match.names), room.options
+                for reader in self._holders:
+                    reader.hand.show(private_topics(position, reader.seat, *table), out)
+                values = public_topics(position, *table)
+            else:
+                for reader in self._holders:
+                    reader.hand.show(position.private(reader.seat), out)
+                values = position.public(players)
             if match.timer_ends is not None and (timer := position.timer()) and timer.countdown:
                 # Never 0 while the timer runs: 0 says that it is over, which only a stored step can.
                 values = {**values, timer.countdown: max(1, -((now - match.timer_ends) // 1000))}
             self._table.show(values, out)
-        self._undo.show(match.undoable.shown if match.undoable and room.status != "waiting" else None, out)
-        self._deadline.show(lobby.on_the_wall(room, match.deadline), out)
+        if self._traits.undo != "none":
+            self._undo.show(
+                match.undoable.shown if match.undoable and room.status != "waiting" else None, out
+            )
+        if match.deadline or self._deadline.payload:
+            self._deadline.show(lobby.on_the_wall(room, match.deadline), out)
         turn = position.turn() if match.status == "playing" else None
         self._turn.show(None if turn is None else players[turn], out)  # last: a simple client acts on it
 
