@@ -78,7 +78,7 @@ def test_a_player_cannot_write_its_own_state(guests):
     assert again.wait(lambda: again.topics.get(f"sessions/{ann.id}/score")) == "0"
 
 
-def test_the_key_and_the_seed_stay_off_the_topics(guests, stack):
+def test_the_seed_stays_off_the_topics_and_the_key_off_all_but_the_owners(guests, stack):
     spy, ann = guests(None, "#"), guests("ann")
     code = ann.do("CREATE", game="punto", key="open-sesame")["room"]
     ann.do("ADD_BOT")
@@ -89,9 +89,10 @@ def test_the_key_and_the_seed_stay_off_the_topics(guests, stack):
     spy.wait(lambda: spy.get(f"rooms/{code}")["status"] == "abandoned")
 
     seed = json.loads(stack.request(f"/api/games/{game_id}")[1])["seed"]
-    everything = str(spy.messages + ann.messages)
-    assert seed not in everything
-    assert "open-sesame" not in everything
+    assert seed not in str(spy.messages + ann.messages)
+    assert "open-sesame" not in str(spy.messages)
+    shown = {topic for topic, text in ann.messages if "open-sesame" in text}
+    assert shown - {f"sessions/{ann.id}/command"} == {f"sessions/{ann.id}"}  # the owner can see it again
 
 
 def test_registration_over_http(guests, stack):

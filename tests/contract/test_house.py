@@ -29,7 +29,12 @@ def test_four_simple_clients_finish_a_game_and_a_fifth_watches(guests):
     until(lambda: all(player.mine("hand") for player in players), "the deal")
     assert sorted(player.get(f"sessions/{player.id}")["turn"] for player in players) == [0, 1, 2, 3]
     eve.raw("READY")
-    assert eve.get(f"sessions/{eve.id}") == {"type": "SPECTATOR", "room": "HOUSE", "game": "resnappt"}
+    assert eve.get(f"sessions/{eve.id}") == {
+        "type": "SPECTATOR",
+        "room": "HOUSE",
+        "game": "resnappt",
+        "booked": True,
+    }
 
     for player in players:
         know_only_play_and_snap(player)

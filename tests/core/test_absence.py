@@ -97,7 +97,7 @@ def test_a_claim_is_a_rated_win_once_every_human_opponent_has_left(hall):
     hall.do("cat", "CLAIM")
     left = {"rank": 2, "left": True}
     assert marks(hall, code) == {"cat": {"rank": 1, "claimed": True}, "ann": left, "bob": left}
-    assert [(each.player_id, each.won) for each in hall.disk.leaders("race")][0] == ("cat", 1)
+    assert {each.player_id: each.won for each in hall.disk.leaders("race")} == {"cat": 1, "ann": 0, "bob": 0}
     assert hall.record(code)["summary"] == hall.get(f"rooms/{code}/summary")
     assert hall.refusal("cat", "CLAIM") == "wrong_phase"
 

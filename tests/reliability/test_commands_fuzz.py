@@ -16,8 +16,10 @@ from tablecast.core import snapshot
 from tablecast.core.change import Change
 from tablecast.core.commands.decide import decide, next_load
 from tablecast.core.commands.envelope import parse
+from tablecast.core.commands.loads import Query
 from tablecast.core.commands.table import COMMANDS
 from tablecast.core.policy import Policy
+from tablecast.core.rooms import upkeep
 from tablecast.core.topics import views
 from tablecast.kit.messages import ErrorCode, Refusal
 from tests.simulation import timeline
@@ -56,10 +58,41 @@ GOOD = [
     ("keeper", "RECORD", {"cards": ["5H", "QS", "10♥"]}),
     ("keeper", "NEXT_ROUND", {"round": 1}),
     ("keeper", "FINISH", {}),
+    ("nobody", "MY_ROOMS", {}),
+    ("nobody", "BOOK", {"cancel": False}),
+    ("owner", "ORDER", {"order": ["guest", "owner"]}),
+    ("owner", "LOCK", {"key": "k"}),
+    ("punto", "SPECTATORS", {"after": "a"}),
+    ("watcher", "CHAT", {}),
+    ("watcher", "LOG", {"after": 0}),
+    ("deserted", "STAND_IN", {"playerID": "gone"}),
+    ("deserted", "CLAIM", {}),
+    ("deserted", "ABANDON", {}),
+    ("keeper", "UNDO", {"step": 3}),
+    ("keeper", "GO_HOME", {"playerID": "k2"}),
+    ("keeper", "SEAT", {"playerID": "late", "row": "guest.1", "refuse": False}),
+    ("keeper", "REMOVE_GUEST", {"playerID": "guest.1"}),
+    ("keeper", "REOPEN", {"gameID": None}),
+    ("nobody", "ROLE", {}),
+    ("nobody", "REPORT", {"playerID": "guest", "reason": "Rude", "lines": [1]}),
+    ("operator", "ERASE", {"playerID": "keeper"}),
+    ("operator", "CLOSE", {"room": "HOUSE", "reason": "Late"}),
+    ("operator", "BAN", {"playerID": "punto", "reason": "Rude"}),
+    ("operator", "UNBAN", {"playerID": "punto"}),
+    ("operator", "INVITE", {"playerID": "new", "name": "Nan"}),
+    ("operator", "RESET", {"playerID": "guest"}),
+    ("operator", "ANNOUNCE", {"text": "Back soon"}),
+    ("operator", "DISMISS", {"report": None}),
+    ("operator", "RENAME", {"room": "HOUSE", "name": "Ours"}),
+    ("operator", "OVERVIEW", {}),
+    ("operator", "PLAYERS", {"search": "p", "only": "banned", "after": "a", "limit": 2}),
+    ("operator", "ROOMS", {"search": "p", "status": "playing", "after": "A"}),
+    ("operator", "AUDIT", {"before": "z"}),
+    ("operator", "REPORTS", {"limit": 2}),
 ]
 SESSIONS = sorted({session for session, _, _ in GOOD})
 KEYS = sorted(
-    {key for _, _, message in GOOD for key in message} | {"command", "message", "id", "seq", "room"}
+    {key for _, _, message in GOOD for key in message} | {"command", "message", "id", "seq", "offer", "room"}
 )
 
 # JSON text, since much of it is beyond what an encoder would write.
@@ -91,7 +124,11 @@ class Tables:
         timeline.run(self._arrange())
 
     async def _arrange(self):
-        async with Script() as rig:
+        async with Script(audited=False, presence_seconds=0, absent_seconds=0) as rig:
+            rig.disk.operators.add("operator")
+            await rig.do("operator", "HELLO", name="Olga")
+            faulty = await rig.begin("punto", "deserted", "gone", turnSeconds=60)
+            rig.disconnect("gone")
             await rig.do("nobody", "HELLO")
             await rig.do("guest", "JOIN", room=(await rig.do("owner", "CREATE", game="punto"))["room"])
             await rig.do("watcher", "JOIN", room=await rig.begin("punto", "punto", "p2"), spectate=True)
@@ -99,22 +136,33 @@ class Tables:
             await rig.begin("threes", "t1", "drawer")
             await rig.begin("threes", "t2", "discarder")
             await rig.do("discarder", "DRAW", pile="DECK")
-            await rig.begin("threes-scorekeeper", "keeper", "k2")
+            sheet = await rig.begin("threes-scorekeeper", "keeper", "k2", admit="ask")
             for session in ("keeper", "k2"):
                 await rig.do(session, "RECORD", points=3)
+            await rig.do("keeper", "ADD_GUEST", name="Gran")
+            await rig.do("late", "JOIN", room=sheet)
+            await rig.do("late", "REPORT", playerID="keeper")
             await rig.begin("resnappt", "r3", "snapper", snapSeconds=10)
             await rig.do("r3", rig.move("r3"))
             self._world, self._now, self._disk = rig.host.world, rig.now(), rig.disk
+            change = Change(self._world, self._now, bytes)
+            upkeep.report_fault(change, self._world.rooms[faulty])
+            self._world.apply(change.rooms, (), None)
+            known = {"gameID": rig.json(f"rooms/{sheet}")["gameID"], "report": min(rig.disk.audit)}
             self.good = []
             for session, name, message in GOOD:
                 held = {"card": rig.json(f"sessions/{session}/hand")[0]["index"]} if "card" in message else {}
+                held |= {key: known[key] for key in known.keys() & message.keys()}
                 self.good.append((session, {"command": name, "message": {**message, **held}, "id": "a7"}))
+
+    def _fetch(self, load):
+        self._world.remember(self._disk.session(load.id), ())
 
     def answer(self, session, payload):
         """ "ok" or the refusal's code. Whatever else is raised here, the host would answer as `internal`."""
         command, loaded = parse(payload, POLICY), {}
         while (load := next_load(self._world, session, command, loaded)) is not None:
-            loaded[load] = Reads(self._disk).answer(load)
+            loaded[load] = Reads(self._disk).answer(load) if isinstance(load, Query) else self._fetch(load)
         change = Change(self._world, self._now, lambda: bytes(32), loaded)
         try:
             reply = json.loads(decide(change, session, command))
@@ -125,8 +173,8 @@ class Tables:
         assert reply["ok"] is True
         for room in filter(None, change.rooms.values()):
             views.render(room, GAMES[room.game], self._now)
-            stored = snapshot.dump(room)
-            assert snapshot.dump(snapshot.load(stored.text, GAMES)) == stored
+            text = snapshot.dump(room).text
+            assert json.loads(snapshot.dump(snapshot.load(text, GAMES)).text) == json.loads(text)
         return "ok"
 
 
@@ -143,7 +191,7 @@ def test_each_good_command_is_accepted_and_none_is_left_out(tables):
 
 def places(command):
     """Each dictionary in a command, with each key that it has or, at the top, could have."""
-    for key in ("command", "message", "id", "seq", "room"):
+    for key in ("command", "message", "id", "seq", "offer", "room"):
         yield command, key
     for fields in (command["message"], command["message"].get("options", {})):
         yield from ((fields, key) for key in [*fields])
@@ -161,7 +209,7 @@ def test_each_awkward_value_in_each_place(tables):
         tables.answer(session, with_value(command, place, text))
         for number, (session, command) in enumerate(tables.good)
         for place, _ in enumerate(places(command))
-        if place >= 5 or number % 8 == 0  # the envelope is read alike for all
+        if place >= 6 or number % 16 == 0  # the envelope is read alike for all
         for text in AWKWARD
     )
     assert answers.keys() >= {"ok", "bad_json", "bad_message", "too_large", "illegal_move", "stale"}

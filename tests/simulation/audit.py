@@ -23,10 +23,12 @@ class Audit:
         self.archive, self.senders = Archive(disk, games, policy, seen), Senders()
         self._way_on = WayOn(games, seen)
         self._hosts = {}  # by shard: the ledger and the showing of its host, once that has published
+        self._away_since = {}  # by the number of a shard that has no host
         self._ranked_at = 0  # when a leaderboard may last have changed
 
     def restoring(self, shard):
         self.archive.restart(shard, self._now())
+        self._away_since.pop(shard.number, None)
 
     def committing(self, shard):
         """The shard's commit before this one has been published, or dropped."""
@@ -45,10 +47,22 @@ class Audit:
 
     def committed(self, shard, batch):
         self.archive.committed(batch)
+        if self._away_since:
+            self._check_timeouts(shard, batch)
         if batch.results or batch.sessions or batch.club:
             self._ranked_at = self._now()
         for part in self._hosts.get(shard, ()):
             part.committed(batch)
+
+    def _check_timeouts(self, shard, batch):
+        present = {it.player_id for room in self.archive.live() for it in room.humans if it.present}
+        for step in (orjson.loads(each.entry) for each in batch.log):
+            if step["command"] == "TIME_OUT" and step["playerID"] in present:
+                since = self._away_since.get(shard.home(step["playerID"]))
+                if since is not None and step["at"] > since + 3500:  # its last answer may have come late
+                    raise Broken(
+                        Promise.HEARD, f"{step['playerID']} timed out, with a home away since {since}"
+                    )
 
     def published(self, shard, publications, games):
         publications = [each for each in publications if not each[0].startswith("sessions/shard.")]
@@ -84,6 +98,8 @@ class Audit:
             self._hosts.pop(shard)[0].host_ended()
         if shard.total == 1:
             self.senders.waiting.clear()
+        else:
+            self._away_since.setdefault(shard.number, self._now())
 
     def check_everything(self, worlds, retained, presence, calm_since):
         """For when nothing is under way. `presence(session)` is True, False, or None if either will do."""

@@ -18,6 +18,7 @@ class Promise(Enum):
     REPLAYS = "A game's record replays."
     WAY_ON = "A present player can bring a room to a start or an end without anyone who is gone."
     OWNED = "Only a room's or a session's own shard writes it, keeps it and publishes it."
+    HEARD = "A player does not time out while their commands cannot reach their room's host."
     TIMELY = "Deadlines, bots, expiry and presence keep up with the clock."
 
 

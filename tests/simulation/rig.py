@@ -143,7 +143,7 @@ class Rig:
             self.host.disconnected(session)
 
     def send(self, session, payload, command_id=None):
-        """`command_id` is the one that the reply should have. A host whose link is down misses the command."""
+        """`command_id` is the one that the reply should have. A host whose link is down misses it."""
         listening = [node for node in self.nodes if node.host is not None and node.link.up]
         if not any(node.shard.is_home(session) for node in listening):
             return

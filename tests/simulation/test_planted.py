@@ -1,12 +1,16 @@
 """The checks can fail: each fault here is put into the host, and the simulation must name its kind."""
 
+import asyncio
 import dataclasses
 
 import pytest
 from msgspec.structs import replace
 
 from tablecast.core.change import Change
-from tablecast.core.rooms import play, seating, upkeep
+from tablecast.core.commands import decide
+from tablecast.core.commands.envelope import parse
+from tablecast.core.records import results
+from tablecast.core.rooms import absence, chat, owned, play, seating, upkeep
 from tablecast.core.topics import lobby, views
 from tablecast.core.world import World
 from tablecast.games.punto.rules import Punto
@@ -16,20 +20,25 @@ from tablecast.kit.game import Table
 from tablecast.kit.messages import Refusal
 from tablecast.runtime import dispatcher, engine
 from tablecast.runtime.group_commit import GroupCommit
+from tablecast.runtime.loader import Loader
+from tablecast.runtime.shards import questions
+from tablecast.runtime.shards.home import Home
+from tablecast.runtime.shards.leftovers import Leftovers
+from tablecast.runtime.shards.peers import Peers
 from tests.simulation.promises import Broken, Promise
 from tests.simulation.simulation import simulate
 
 FAULTS = {}
 
 
-def instead_of(owner, name, *promises):
+def instead_of(owner, name, *promises, shards=1, seed=1):
     """The fault takes the place of `owner.name`, and is given the real one first.
 
-    Where it breaks two promises, the run decides which is noticed first.
+    Where it breaks two promises, the run decides which is noticed first. The runs begin with `seed`.
     """
 
     def plant(fault):
-        FAULTS[fault.__name__] = owner, name, fault, promises
+        FAULTS[fault.__name__] = owner, name, fault, promises, shards, seed
 
     return plant
 
@@ -151,16 +160,79 @@ def a_deadline_sets_no_alarm(next_due, room, *arguments):
     return next_due(replace(room, match=room.match and replace(room.match, deadline=None)), *arguments)
 
 
+@instead_of(owned, "_owned", Promise.WAY_ON)
+def only_the_owner_can_start_though_gone(_owned, change, session, **_):
+    return _owned(change, session)
+
+
+@instead_of(absence, "seat_stand_in", Promise.WAY_ON)
+def no_bot_stands_in(_, change, room, *__, **___):
+    return change.edit(room, {"type": "stood_in"}) if not room.quick else room
+
+
+@instead_of(results, "ranks", Promise.REPLAYS)
+def a_leaver_can_win(_, position, __):
+    return position.ranks()
+
+
+@instead_of(chat, "_chat_room", Promise.PRIVATE)
+def the_kicked_can_chat(_, change, session):
+    return seating.attended(change, session)
+
+
+# With several shards
+
+
+@instead_of(Peers, "receive", Promise.ANSWERED, shards=3)
+def a_late_forward_from_a_replaced_host_is_carried_out(receive, peers, payload):
+    peers._epochs.clear()
+    receive(peers, payload)
+
+
+@instead_of(Home, "add", Promise.ANSWERED, Promise.REFUSED, shards=3)
+def a_home_does_not_wait_for_the_holders_answer(_, home, session, payload):
+    sending = asyncio.ensure_future(home._pass_on(session, parse(payload, home._world.policy)))
+    sending.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+
+@instead_of(World, "forget", Promise.OWNED, shards=3)
+def a_shard_keeps_a_session_that_it_has_handed_over(forget, world, session_id):
+    if session_id in world.sessions and world.shard.holds(world.sessions[session_id]):
+        forget(world, session_id)
+
+
+@instead_of(Leftovers, "_owner", Promise.OWNED, shards=3)
+def a_shard_clears_the_topics_of_the_others(_, leftovers, *__):
+    return leftovers._shard.number
+
+
+@instead_of(decide, "_follow_verdict", Promise.ONE_ROOM, shards=3)
+def going_to_another_shard_does_not_leave_the_first_room(follow, change, session, verdict):
+    follow(change, session._replace(room=None), verdict)
+
+
+@instead_of(Loader, "_remember", Promise.ONCE, Promise.REFUSED, shards=3)
+async def a_session_comes_to_its_new_shard_without_its_receipts(remember, loader, session_id):
+    holder = await remember(loader, session_id)
+    loader._world.receipts.get(session_id, {}).clear()
+    return holder
+
+
+@instead_of(questions, "can_move", Promise.HEARD, shards=3)
+async def a_player_whose_home_is_away_times_out(*_):
+    return True
+
+
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_simulation_catches(name, monkeypatch):
-    owner, attribute, fault, promises = FAULTS[name]
+    owner, attribute, fault, promises, shards, first = FAULTS[name]
     real = getattr(owner, attribute)
     monkeypatch.setattr(owner, attribute, lambda *arguments, **options: fault(real, *arguments, **options))
     with pytest.raises(Broken) as caught:
-        for seed in range(1, 10):
-            simulate(seed)
+        for seed in range(first, first + 10):
+            simulate(seed, shards=shards)
     assert caught.value.promise in promises, caught.value
 
 
 def test_a_fault_of_each_kind_is_planted():
-    assert {promises[0] for *_, promises in FAULTS.values()} == set(Promise)
+    assert {promises[0] for _, _, _, promises, _, _ in FAULTS.values()} == set(Promise)

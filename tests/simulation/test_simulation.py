@@ -9,7 +9,7 @@ from typing import get_args
 
 import pytest
 
-from tablecast.core.commands.decide import COMMANDS
+from tablecast.core.commands.table import COMMANDS
 from tablecast.kit.messages import ErrorCode
 from tests.simulation.fakes import Fate
 from tests.simulation.rig import GAMES
@@ -19,7 +19,7 @@ from tests.support.programs import ROOT
 # A run that reached none of these would keep every promise, and prove nothing.
 INTERESTING = [
     *(code for code in get_args(ErrorCode) if code != "internal"),
-    *COMMANDS,
+    *(name for name in COMMANDS if name != "ABANDON"),  # it needs a faulty game
     *(move.command for game in GAMES.values() for move in game.commands),
     *(f"finished {kind}" for kind in (*GAMES, "owned", "quick", "house")),
     *("started locked", "rematch", "abandoned", "kicked", "retired", "arrived", "presence", "timeout"),
@@ -27,11 +27,15 @@ INTERESTING = [
     *Fate,
     *("failed read", "store outage", "link outage", "crash", "stop", "takeover", "check"),
     *("repeated", "committed, unanswered", "repeated, first unanswered"),
+    *("gone", "stood_in", "returned", "took_row", "pause_ended", "erased"),
+    *(f"way on from {status}" for status in ("waiting", "playing", "finished")),
 ]
+BETWEEN_SHARDS = ["hand-over", "lost forward", "late forward", "crash", "takeover", "stop", "reshard"]
+BETWEEN_SHARDS += ["command while a shard is away", "resumed", "repeated", "finished quick", "finished owned"]
 
 
-def missed(seen):
-    return [each for each in INTERESTING if not seen[each]]
+def missed(seen, wanted=INTERESTING):
+    return [each for each in wanted if not seen[each]]
 
 
 def test_every_promise_holds_through_all_that_can_happen():
@@ -43,16 +47,25 @@ def test_every_promise_holds_through_all_that_can_happen():
     assert missed(seen) == []
 
 
+def test_every_promise_holds_with_several_shards():
+    seen = Counter()
+    for seed in range(20):
+        seen += simulate(seed, 1000, shards=2 + seed % 3).seen
+        if not missed(seen, BETWEEN_SHARDS):
+            break
+    assert missed(seen, BETWEEN_SHARDS) == []
+
+
 def test_a_seed_fixes_the_whole_run():
     def elsewhere(hash_seed):
-        command = [sys.executable, "-m", "tests.simulation.simulation", "1", "600"]
+        command = [sys.executable, "-m", "tests.simulation.simulation", "1", "400", "3"]
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
         return subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True)
 
     others = [elsewhere("1"), elsewhere("2")]
-    trace = simulate(1, 600).trace
+    trace = simulate(1, 400, 3).trace
     assert [other.communicate()[0].split()[0] for other in others] == [trace, trace]
-    assert simulate(3, 600).trace != trace
+    assert simulate(3, 400, 3).trace != trace
 
 
 @pytest.fixture
@@ -65,13 +78,15 @@ def rare_collections():
 
 
 @pytest.mark.soak
-def test_a_million_commands(rare_collections):
+@pytest.mark.parametrize(("shards", "commands"), [(1, 1_000_000), (3, 300_000)])
+def test_many_commands(rare_collections, shards, commands):
+    wanted = INTERESTING if shards == 1 else BETWEEN_SHARDS
     seen, began = Counter(), time.process_time()
     for runs in itertools.count(1):
-        seen += simulate(1000 + runs, 5000).seen
-        if seen["commands"] >= 1_000_000:
+        seen += simulate(1000 + runs, 5000, shards).seen
+        if seen["commands"] >= commands:
             break
     print(f"\nSimulation: {runs} seeds in {time.process_time() - began:.0f} CPU seconds")
-    for each in dict.fromkeys(("commands", "finished", *INTERESTING)):
+    for each in dict.fromkeys(("commands", "finished", *wanted)):
         print(f"{seen[each]:10,} {each}")
-    assert missed(seen) == []
+    assert missed(seen, wanted) == []
