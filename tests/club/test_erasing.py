@@ -146,9 +146,12 @@ def test_dormant_rooms_are_reached_and_one_whose_game_is_not_loaded_is_closed(se
             eve.do("START")
         until(lambda: olga.do("OVERVIEW")["dormant"] == 3)
         olga.do("CLOSE", room=codes[2])
+        olga.do("ANNOUNCE", text="Restarting")
     server.command = server.command[:-2]
     server.settings["dormant_room_seconds"] = 600
     with Guests(server.restart()) as guests:
+        screen = guests(None, "hosts/+")
+        screen.wait(lambda: "Restarting" in repr(screen.topics), "the stored notice")
         erase(server, None, Player(server, eve.id))
         none_left(server, guests, eve.id)
         ann = Player(server, ann.id)
