@@ -135,7 +135,7 @@ class Lease:
     async def _claim(self, shard: int) -> bool:
         free = [{"owner": {"$in": [None, self._owner]}}, {"$expr": {"$lt": ["$until", "$$NOW"]}}]
         epoch = {"$add": ["$epoch", 1]}
-        claim = {"owner": self._owner, "previous": "$owner", "epoch": epoch, "until": self._until}
+        claim: Document = {"owner": self._owner, "previous": "$owner", "epoch": epoch, "until": self._until}
         claim |= {"shards": self.layout.shards, "games": {"$literal": self.layout.games}}
         asked, self._claimed, self.shard = _uptime(), True, shard
         with pymongo.timeout(self._seconds):
