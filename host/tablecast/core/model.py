@@ -182,4 +182,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
     @property
     def turn_seconds(self) -> int:
         """0 is no limit."""
-        return self.options.turn_seconds if isinstance(self.options, Options) else 0
+        options: Any = self.options
+        return (
+            options.turn_seconds if Options in type(options).__mro__ else 0
+        )  # pydantic's isinstance is slow

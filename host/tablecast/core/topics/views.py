@@ -76,6 +76,7 @@ class View:
         self.at = 0  # the time that it shows
         self.entry = Topic(names.room(code))
         self._rules, self._traits, self._is_house = rules, traits(rules), code == HOUSE
+        self._has_columns = rules.columns is not Game.columns
         self._events, self._undo = Topic(names.room(code, "events")), Topic(names.room(code, "undo"))
         self._deadline, self._turn = Topic(names.room(code, "deadline")), Topic(names.room(code, "turn"))
         self._table = TopicGroup(names.room(code, ""), HOSTS_PUBLIC)
@@ -191,7 +192,8 @@ class View:
 
     def _show_scores(self, room: Room, match: Match, out: list[Publication]) -> None:
         position = match.position
-        scores, columns = position.scores(), [*map(position.columns, range(len(match.players)))]
+        scores, seats = position.scores(), len(match.players)
+        columns = [*map(position.columns, range(seats))] if self._has_columns else [{}] * seats
         standing = scores, columns, match.names, match.status == "finished" and position.ranks()
         if standing == self._standing:
             return
