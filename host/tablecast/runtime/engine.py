@@ -98,17 +98,15 @@ class Engine:
 
 
 def writes_of(change: Change) -> Batch:
-    spectators: dict[tuple[str, str], bytes | None] = {}
-    for code, players in change.spectators.items():
-        if room := change.rooms[code]:
-            spectators |= snapshot.dump_spectators(room, players)
-    return Batch(
-        rooms={code: snapshot.dump(room) if room else None for code, room in change.rooms.items()},
-        spectators=spectators,
-        sessions=change.sessions | ({change.session.id: change.session} if change.session else {}),
-        receipts=[change.receipt] if change.receipt else [],
-        games={game.game_id: game for game in change.games},
-        log=change.log,
-        results=change.results,
-        **change.writes,
-    )
+    batch = Batch(log=change.log, results=change.results, sessions=change.sessions, **change.writes)
+    for code, room in change.rooms.items():
+        batch.rooms[code] = snapshot.dump(room) if room else None
+        if room and code in change.spectators:
+            batch.spectators |= snapshot.dump_spectators(room, change.spectators[code])
+    for game in change.games:
+        batch.games[game.game_id] = game
+    if change.session is not None:
+        batch.sessions = change.sessions | {change.session.id: change.session}
+    if change.receipt is not None:
+        batch.receipts.append(change.receipt)
+    return batch

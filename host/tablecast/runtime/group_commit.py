@@ -7,7 +7,7 @@ rolled back, newest first, because a later one may rest on an earlier one.
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec import Struct
 
@@ -133,7 +133,10 @@ class GroupCommit:
         first = next((n for n, outcome in enumerate(outcomes) if outcome.writes), len(outcomes))
         self._publish(outcomes[:first])
         outcomes = outcomes[first:]
-        batch = _merged(outcome.writes for outcome in outcomes if outcome.writes is not None)
+        batch = Batch()
+        for outcome in outcomes:
+            if outcome.writes is not None:
+                batch.add(outcome.writes)
         if not (outcomes or self.healthy):
             await self._probe()
         if not outcomes or await self._commit(batch):
@@ -195,13 +198,3 @@ class GroupCommit:
             if outcome.rollback is not None:
                 outcome.rollback()
         self.publish_now([each for outcome in outcomes if outcome.instead for each in outcome.instead()])
-
-
-def _merged(batches: Iterable[Batch]) -> Batch:
-    """Each field of a batch is a list, which grows, or a dict, in which the last write wins."""
-    merged = vars(whole := Batch())
-    for batch in batches:
-        for name, writes in vars(batch).items():
-            if writes:
-                (merged[name].update if type(writes) is dict else merged[name].extend)(writes)
-    return whole

@@ -188,7 +188,7 @@ class Host:
             part.stop()
 
     def command(self, session_id: str, payload: bytes) -> None:
-        if self._stopping.is_set() or not self.world.shard.is_home(session_id):
+        if self._stopping.is_set() or (self._sharding and not self.world.shard.is_home(session_id)):
             return
         if session_id in self.world.present or SESSION_ID.fullmatch(session_id):
             if self._sharding:

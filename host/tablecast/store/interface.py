@@ -47,6 +47,16 @@ class Batch:
     results: list[Result] = field(default_factory=list)  # to `rate`, in order, inside the transaction
     club: list[ClubWrite] = field(default_factory=list)  # in order, after all the others
 
+    def add(self, later: "Batch") -> None:
+        self.rooms |= later.rooms
+        self.spectators |= later.spectators
+        self.sessions |= later.sessions
+        self.receipts += later.receipts
+        self.games |= later.games
+        self.log += later.log
+        self.results += later.results
+        self.club += later.club
+
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
