@@ -31,10 +31,11 @@ export function allCandidates(moves, forms, defaults = {}) {
   /** @param {Command} move */
   const isExample = ({ command, message }) =>
     forms.some(({ example }) => example.command === command && same(example.message, message));
+  const fieldsOf = (/** @type {Command} */ { command, message }) => ({ ...defaults[command], ...message });
   return [
     ...moves
       .filter((move) => !isExample(move))
-      .map((move) => ({ ...blank, command: move.command, known: { ...defaults[move.command], ...move.message }, move })),
+      .map((move) => ({ ...blank, command: move.command, known: fieldsOf(move), move })),
     ...forms.map((form) => ({ ...blank, command: form.command, known: form.fixed ?? {}, form })),
   ];
 }
@@ -66,7 +67,8 @@ function afterTap(candidate, { command, fill, after = [], many = false }) {
     added[key] = many ? [...(filled[key] ?? []), value] : value;
     if ((key in filled && !many) || !allows(candidate, key, added[key], many)) return null;
   }
-  return { ...candidate, filled: { ...filled, ...added }, gathered: many ? [...gathered, ...Object.keys(fill)] : gathered };
+  const lists = many ? Object.keys(fill) : [];
+  return { ...candidate, filled: { ...filled, ...added }, gathered: [...gathered, ...lists] };
 }
 
 /** The candidates that are left after a tap on an item. @param {Candidate[]} candidates @param {Widgets.Tap[]} taps */

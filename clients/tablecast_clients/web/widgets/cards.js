@@ -53,9 +53,9 @@ export function card(scene, card, place = 0, overlapped = false) {
 
 /** @param {Scene} scene @param {Widgets.Cards} widget */
 export function cards(scene, { layout: wanted, label, cards: all }) {
-  // In a fan, each card would cover the caption of the one before.
-  const layout = wanted === "fan" && all.some(({ seat, note }) => note || seat !== undefined) ? "row" : wanted;
-  const backs = all.length > 0 && all.every(({ faceDown, taps, seat, note }) => faceDown && !taps && !note && seat === undefined);
+  const captioned = all.some(({ seat, note }) => note || seat !== undefined);
+  const layout = wanted === "fan" && captioned ? "row" : wanted; // in a fan, the captions would overlap
+  const backs = all.length > 0 && !captioned && all.every(({ faceDown, taps }) => faceDown && !taps);
   const evenRows = (/** @type {number} */ most) => Math.ceil(all.length / Math.ceil(all.length / most)) || 1;
   const props = {
     class: { backs, choosing: scene.draft.open && all.some(({ taps }) => taps) },

@@ -34,7 +34,7 @@ function sceneOf(view) {
 
 /** My hand and my buttons lie off the felt, within reach of a thumb. @param {Widgets.Widget} widget @returns {boolean} */
 function isOffFelt(widget) {
-  if (widget.type === "row" || widget.type === "column") return widget.widgets.length > 0 && widget.widgets.every(isOffFelt);
+  if ("widgets" in widget) return widget.widgets.length > 0 && widget.widgets.every(isOffFelt);
   return widget.type === "button" || (widget.type === "cards" && widget.layout === "hand");
 }
 

@@ -19,7 +19,10 @@ export function typedFields(draft, candidate) {
 /** @param {{min: number, max: number}} bounds */
 export const range = ({ min, max }) => (min === max ? `${min}` : `${min} to ${max}`);
 
-/** @param {string} legend @param {import("../ui/dom.js").Props} input @param {[unknown, string][]} choices Values and labels. */
+/**
+ * @param {string} legend @param {import("../ui/dom.js").Props} input
+ * @param {[unknown, string][]} choices Values and labels.
+ */
 const chips = (legend, input, choices) =>
   h(
     "fieldset.w-chips",
@@ -57,7 +60,10 @@ function read(about, data) {
   return about.type === "pick" ? picked : picked[0];
 }
 
-/** What is typed stays if the host refuses it, and goes with the offer. @param {Draft} draft @param {Candidate} candidate */
+/**
+ * What is typed stays if the host refuses it, and is cleared when the offer changes.
+ * @param {Draft} draft @param {Candidate} candidate
+ */
 export function formPanel(draft, candidate) {
   const fields = typedFields(draft, candidate);
   const ready = draft.open && isComplete(candidate, draft.taps);

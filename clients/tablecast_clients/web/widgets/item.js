@@ -49,7 +49,10 @@ export function thing({ draft }, item, { kind, name, twice, marked = item.marked
   );
 }
 
-/** A group of things with its name above it. @param {string} classes @param {string | undefined} label @param {...Child} content */
+/**
+ * A group of things, and its name.
+ * @param {string} classes @param {string | undefined} label @param {...Child} content
+ */
 export const labelled = (classes, label, ...content) =>
   h(
     `div.w-labelled.${classes}`,
