@@ -19,7 +19,12 @@ export function workbench() {
   return h(
     "main.dev",
     null,
-    h("header", null, h("div.grow", null, h("h1", null, title), h("small.quiet", { role: "status" }, loaded)), newGame(state)),
+    h(
+      "header",
+      null,
+      h("div.grow", null, h("h1", null, title), h("small.quiet", { role: "status" }, loaded)),
+      newGame(state),
+    ),
     stopped,
     errors.map(report),
     h("div.dev-seats", { key: "seats", inert: !table }, seats.map(phone)),
@@ -52,7 +57,9 @@ const select = (props, choices, chosen) =>
   h(
     "select",
     props,
-    choices.map(([value, label]) => h("option", { key: `${value} ${value === chosen}`, value, selected: value === chosen }, label)),
+    choices.map(([value, label]) =>
+      h("option", { key: `${value} ${value === chosen}`, value, selected: value === chosen }, label),
+    ),
   );
 
 /** @param {Dev.Seat} player @param {number} seat */
@@ -131,14 +138,21 @@ const transport = ({ at, reached, script }) => [
 
 /** @param {Dev.State} state */
 function moves({ script, seats, at, reached }) {
-  const words = script.map(({ seat, command, message }) =>
-    `${seat === null ? "" : `${seats[seat]?.name}: `}${inWords(command)} ${inline(Object.values(message))}`,
+  const words = script.map(
+    ({ seat, command, message }) =>
+      `${seat === null ? "" : `${seats[seat]?.name}: `}${inWords(command)} ${inline(Object.values(message))}`,
   );
   const row = (/** @type {string} */ text, /** @type {number} */ stage) =>
     h(
       "li",
       { key: stage },
-      pressable("dev-move", stage <= reached && goTo(stage), { "aria-current": stage === at }, h("small", null, stage), text),
+      pressable(
+        "dev-move",
+        stage <= reached && goTo(stage),
+        { "aria-current": stage === at },
+        h("small", null, stage),
+        text,
+      ),
     );
   return h("ol.dev-moves", { patched: keepInSight }, ["The deal", ...words].map(row));
 }

@@ -79,7 +79,11 @@ export function pile(scene, pile) {
     { kind: "w-pile", key: label, name, class: { deep: count > 2 } },
     faceUp
       ? [cardPicture(faceUp, by ? `seat ${by.playerID}` : "deck"), count > 1 && h("span.w-depth", null, count)]
-      : h(count ? "span.card.back" : "span.card.vacant", { "data-spot": count ? "deck" : null }, h("span.count", null, count)),
+      : h(
+          count ? "span.card.back" : "span.card.vacant",
+          { "data-spot": count ? "deck" : null },
+          h("span.count", null, count),
+        ),
     label && h("span.w-label", null, label),
   );
 }

@@ -11,7 +11,9 @@ const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
 /** @param {number | null} pips */
 function face(pips) {
   if (pips === null || !PIPS[pips]) return h("span", null, pips ?? "?");
-  return [...PIPS[pips]].map((place) => h("i", { vars: { column: (+place % 3) + 1, row: Math.floor(+place / 3) + 1 } }));
+  return [...PIPS[pips]].map((place) =>
+    h("i", { vars: { column: (+place % 3) + 1, row: Math.floor(+place / 3) + 1 } }),
+  );
 }
 
 /** @param {Scene} scene @param {Widgets.Die} die @param {number} [place] @param {number} [roll] */
@@ -20,7 +22,12 @@ export function die(scene, die, place = 0, roll = 0) {
   return thing(
     scene,
     die,
-    { kind: "w-die", key: place, name: phrase(color, `die ${place + 1}: ${pips ?? "unknown"}`, held && "held"), class: { kept: held } },
+    {
+      kind: "w-die",
+      key: place,
+      name: phrase(color, `die ${place + 1}: ${pips ?? "unknown"}`, held && "held"),
+      class: { kept: held },
+    },
     h("span.w-cube", { key: `${roll} ${pips}`, "data-color": color, vars: { place } }, face(pips)),
   );
 }

@@ -18,7 +18,12 @@ function counter(scene, counter) {
   return thing(
     scene,
     counter,
-    { kind: "w-counter", key: label, name: phrase(whose, `${label}: ${value === "" ? "blank" : value}${outOf}`), ...paint(counter) },
+    {
+      kind: "w-counter",
+      key: label,
+      name: phrase(whose, `${label}: ${value === "" ? "blank" : value}${outOf}`),
+      ...paint(counter),
+    },
     h("strong", { key: value }, value, outOf && h("small", null, outOf)),
     h("span", null, whose && whose !== label && [h("bdi", null, whose), " · "], label),
   );
@@ -40,7 +45,12 @@ function player(scene, player) {
 
 /** @param {Scene} scene @param {Widgets.Button} button */
 const button = ({ draft }, button) =>
-  pressable("button.w-button", draft.action(button), { "aria-pressed": draft.chosen.includes(button) || null }, button.label);
+  pressable(
+    "button.w-button",
+    draft.action(button),
+    { "aria-pressed": draft.chosen.includes(button) || null },
+    button.label,
+  );
 
 /** @param {Scene} scene @param {Widgets.Group} group */
 const group = (scene, { type, label, widgets }) =>

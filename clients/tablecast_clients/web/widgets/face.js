@@ -32,7 +32,10 @@ function sceneOf(view) {
   return scene;
 }
 
-/** My hand and my buttons lie off the felt, within reach of a thumb. @param {Widgets.Widget} widget @returns {boolean} */
+/**
+ * My hand and my buttons lie off the felt, within reach of a thumb.
+ * @param {Widgets.Widget} widget @returns {boolean}
+ */
 function isOffFelt(widget) {
   if ("widgets" in widget) return widget.widgets.length > 0 && widget.widgets.every(isOffFelt);
   return widget.type === "button" || (widget.type === "cards" && widget.layout === "hand");
@@ -50,7 +53,8 @@ function labelOf({ command, known, filled, form }, all) {
   /** @param {string} key */
   const differs = (key) => !(key in filled) && rivals.some((other) => inline(other.known[key]) !== inline(known[key]));
   /** @param {string} key */
-  const detail = (key) => (typeof known[key] === "boolean" ? `${known[key] ? "" : "no "}${inWords(key).toLowerCase()}` : inline(known[key]));
+  const detail = (key) =>
+    typeof known[key] === "boolean" ? `${known[key] ? "" : "no "}${inWords(key).toLowerCase()}` : inline(known[key]);
   const details = Object.keys(known).filter(differs).map(detail).join(", ");
   return (form?.label ?? inWords(command)) + (details && `: ${details}`);
 }
@@ -60,7 +64,8 @@ function progress(draft) {
   for (const candidate of draft.gathering ? draft.candidates : []) {
     const tapped = tappedKeys(candidate, draft.taps);
     for (const field of candidate.form?.fields ?? []) {
-      if (field.type === "pick" && tapped.has(field.key)) return `${candidate.filled[field.key]?.length ?? 0} of ${range(field)} chosen.`;
+      if (field.type === "pick" && tapped.has(field.key))
+        return `${candidate.filled[field.key]?.length ?? 0} of ${range(field)} chosen.`;
     }
   }
   return undefined;
@@ -93,7 +98,8 @@ export const widgets = {
       primaryButton(draft.open && (() => draft.send(candidate)), labelOf(candidate, choices));
     const mine = scene.shown.widgets.filter(isOffFelt).map((widget) => draw(scene, widget));
     return [
-      choices.length > 1 && h("div.actions", { role: "group", "aria-label": "Finish your move", "data-arrows": true }, choices.map(choice)),
+      choices.length > 1 &&
+        h("div.actions", { role: "group", "aria-label": "Finish your move", "data-arrows": true }, choices.map(choice)),
       mine.length > 0 && h("div.w-mine", { "data-arrows": true }, mine),
       draft.candidates.map((candidate) => typedFields(draft, candidate).length > 0 && formPanel(draft, candidate)),
     ];

@@ -41,9 +41,14 @@ function input(about) {
   }
   if (about.type === "number") {
     const { min, max } = about;
-    if (max - min >= MOST_CHIPS) return field(`${label} (${range(about)})`, { type: "number", name, required: true, min, max });
+    if (max - min >= MOST_CHIPS)
+      return field(`${label} (${range(about)})`, { type: "number", name, required: true, min, max });
     const numbers = Array.from({ length: max - min + 1 }, (_, step) => min + step);
-    return chips(label, radio, numbers.map((number) => [number, `${number}`]));
+    return chips(
+      label,
+      radio,
+      numbers.map((number) => [number, `${number}`]),
+    );
   }
   /** @type {[number, string][]} */
   const choices = about.choices.map((choice, place) => [place, inline(choice)]);
