@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visitor import LAN_NAME, PATIENCE_MS, Visitor
-from tests.support.programs import program
+from tests.support.programs import ROOT, program
+from tests.support.server import Server
 
 # Chromium would start a process for each profile's unseen toolbar, a third of the cost of a visit. The flag
 # replaces Playwright's own, so the second line repeats what matters of that.
@@ -32,6 +33,17 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="session")
+def impatient_server(tmp_path_factory):
+    """A shared server on which a player who disconnects is gone at once. It has a game for teams too."""
+    game = ("--game", ROOT / "tests" / "browser" / "partners.py")
+    shared = Server(tmp_path_factory.mktemp("impatient"), *game, presence_seconds=0, absent_seconds=0.2)
+    try:
+        yield shared.start()
+    finally:
+        shared.kill()
 
 
 @pytest.fixture

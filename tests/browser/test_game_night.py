@@ -16,8 +16,8 @@ def log_lines(visitor):
     return visitor.page.get_by_role("group", name="Moves").locator("p")
 
 
-def test_a_room_goes_on_without_those_who_are_gone(serve, visit):
-    server = serve(presence_seconds=0, absent_seconds=0.2)
+def test_a_room_goes_on_without_those_who_are_gone(impatient_server, visit):
+    server = impatient_server
     with Guests(server) as guests:
         code, (owner, other) = guests.table("punto", "owner", "rival", turnSeconds=600, botSeconds=0)
         owner.do("HELLO", name="Olga")
@@ -60,6 +60,51 @@ def test_a_room_goes_on_without_those_who_are_gone(serve, visit):
         cy.fill("Your name", "Cy")
         cy.click("Join the next game")
         expect(cy.page.locator(".players li", has_text="Cy")).to_contain_text("You")
+
+
+def test_teams_are_arranged_and_a_game_whose_rules_fail_can_be_ended(impatient_server, visit):
+    ann = visit(impatient_server.url, "Ann", phone=True, large_text=True)
+    expect(ann.tile("Partners")).to_contain_text("4 or 6 playersWave to your partner.")
+    ann.create("Partners", {"Seconds a bot waits": 0})
+    for _ in range(3):
+        ann.move(ann.button("Add easy bot"))
+    ann.click("Move Easy bot 2 up")
+    expect(ann.page.locator(".players li", has_text="Red").locator(".name")).to_have_text(["Ann", "Easy bot 1"])
+    ann.click("Start game")
+    ann.click("Wave")
+    ann.sees("its rules have failed")
+    assert ann.small_targets() == []
+    ann.click("End the game")
+    ann.sees("Its rules failed. Nobody won")
+    ann.click("Rules")
+    ann.sees("The last seat must not wave.")
+
+    ann.page.reload()
+    ann.menu("Moves so far")
+    expect(log_lines(ann).filter(has_text="wave first")).to_have_text(["You wave first. (Secret)"])
+
+
+def test_the_house_table_keeps_my_booking_and_the_last_result(impatient_server, visit):
+    ann = visit(impatient_server.url, "Ann", phone=True)
+    with Guests(impatient_server) as guests:
+        ann.click("Join: House table")
+        ann.sees("It needs 1 more player.")
+        others = [guests(name) for name in ("bob", "cy", "di")]
+        for other in others:
+            other.do("READY")
+        ann.click("Seat me for the next game")
+        ann.click("Cancel my seat")
+        ann.click("Seat me for the next game")
+        ann.sees("You have a seat booked")
+        for other in others:
+            other.do("BOOK")
+            other.play_on(lambda moves: {"command": "PASS"})
+
+        # With four in line, the next game starts in the change that ends this one.
+        for _ in range(2):
+            ann.move(ann.button("Pass"))
+        expect(ann.page.locator(".last-result")).to_contain_text("Ann 0")
+        expect(seat(ann, "Ann")).to_contain_text("You")
 
 
 def test_a_pest_is_muted_removed_and_locked_out(server, visit):

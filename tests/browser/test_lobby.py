@@ -124,8 +124,8 @@ def test_my_games_say_whose_turn_it_is_and_can_be_ended_or_gone_back_to(server, 
     assert ann.page.url == link
 
 
-def test_a_dropped_search_is_explained(serve, visit):
-    server = serve(presence_seconds=0)
+def test_a_dropped_search_is_explained(impatient_server, visit):
+    server = impatient_server
     ann = visit(server.url, "Ann", phone=True)
     with Guests(server) as guests:
         ann.click("Quick match", ann.tile("Punto"))
@@ -138,4 +138,6 @@ def test_a_dropped_search_is_explained(serve, visit):
     ann.page.go_back()
     ann.sees("Your search for a game of Punto ended")
     ann.click("Search again")
-    ann.sees("It needs 1 more player.")
+    ann.click("Stop waiting")
+    ann.sees("Pull up a chair")
+    assert not ann.has(".note")

@@ -150,6 +150,7 @@ interface GameInfo {
 
 interface Score extends Named {
   score: number;
+  team?: string;
 }
 
 interface ThreesScore extends Score {
@@ -166,7 +167,6 @@ interface Standing extends Score {
   claimed?: boolean;
   retired?: boolean;
   unrated?: "no_move" | "stand_in" | "kick";
-  team?: string;
 }
 
 interface Rating extends Named {

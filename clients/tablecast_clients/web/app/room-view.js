@@ -32,8 +32,10 @@ export class RoomView {
   /** The last game as it ended, in a room that already waits for the next. */
   get lastGame() {
     /** @param {Score} row @returns {Player} */
-    const seat = ({ playerID, name }) =>
-      this.player(playerID) ?? { playerID, name, kind: "human", ready: false, present: true };
+    const seat = ({ playerID, name, team }) => ({
+      ...(this.player(playerID) ?? { playerID, name, kind: "human", ready: false, present: true }),
+      team,
+    });
     return new RoomView({ ...this.room, status: "finished", players: this.scoreboard.map(seat) });
   }
 
@@ -52,12 +54,6 @@ export class RoomView {
     const seated = this.room.players.length;
     const needed = this.info?.playerCounts?.find((count) => count >= seated) ?? this.info?.minPlayers ?? 0;
     return Math.max(0, needed - seated);
-  }
-
-  /** The name of a seat's team, in a game that has teams. @param {number} seat */
-  teamOf(seat) {
-    const teams = this.info?.teams;
-    return teams?.[seat % teams.length];
   }
 
   /** A public topic's JSON. @param {string} name */

@@ -13,10 +13,9 @@ import { note } from "./frame.js";
 /** Whether each of my human opponents has left, or is gone from a game with a turn limit. @param {RoomView} view */
 function mayClaim(view) {
   const { players, options } = view.room;
-  const myTeam = view.teamOf(players.findIndex(({ playerID }) => playerID === view.me));
+  const myTeam = view.player(view.me)?.team;
   const opponents = players.filter(
-    ({ playerID, kind, left }, seat) =>
-      playerID !== view.me && (kind === "human" || left) && (!myTeam || view.teamOf(seat) !== myTeam),
+    ({ playerID, kind, left, team }) => playerID !== view.me && (kind === "human" || left) && (!team || team !== myTeam),
   );
   return opponents.length > 0 && opponents.every(({ left, gone }) => left || (gone && options.turnSeconds > 0));
 }

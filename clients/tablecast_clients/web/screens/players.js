@@ -60,10 +60,9 @@ const handOver = ({ playerID, name }) =>
 /** @param {RoomView} view @param {Player} player @param {number} seat */
 function seatRow(view, player, seat) {
   const { room, isOwner } = view;
-  const { playerID, name, kind } = player;
+  const { playerID, name, kind, team } = player;
   const waiting = room.status === "waiting";
   const otherHuman = kind === "human" && playerID !== session.me?.id;
-  const team = view.teamOf(seat);
   const about = [
     h("strong", null, named(name)),
     h(

@@ -94,7 +94,7 @@ function awaited(view) {
   const unready = room.players.filter(({ kind, ready, playerID }) => kind === "human" && !ready && playerID !== me);
   const names = listed(unready.map(({ playerID }) => view.nameOf(playerID)));
   if (view.isOwner) {
-    if (view.info?.teams) return "Teams alternate down the list. Move a player up to change them.";
+    if (view.info?.teams) return "The order of the seats decides the teams. Move a player up to change them.";
     return "The seats play from the top down.";
   }
   if (view.inCharge) return `${ownerName} has been away for a while, so any player can start the game.`;
