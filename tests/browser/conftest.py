@@ -37,9 +37,10 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def impatient_server(tmp_path_factory):
-    """A shared server on which a player who disconnects is gone at once. It has a game for teams too."""
+    """Here a player who disconnects is gone at once, and a quick match starts only when it is full."""
     game = ("--game", ROOT / "tests" / "browser" / "partners.py")
-    shared = Server(tmp_path_factory.mktemp("impatient"), *game, presence_seconds=0, absent_seconds=0.2)
+    times = {"presence_seconds": 0, "absent_seconds": 0.2, "quick_start_seconds": 600}
+    shared = Server(tmp_path_factory.mktemp("impatient"), *game, **times)
     try:
         yield shared.start()
     finally:
