@@ -22,7 +22,7 @@ class Policy(BaseModel):
     max_command_depth: int = Field(16, ge=3, le=200, description="How deeply a command's JSON may nest.")
     max_rooms: int = Field(50_000, ge=1, description="Rooms in memory, the house table aside.")
     max_rooms_per_session: int = Field(20, ge=1, description="Waiting or running rooms made by one session.")
-    crowd_size: int = Field(100, ge=0, description="A room with more spectators tells no event for each.")
+    crowd_size: int = Field(20, ge=0, description="A room with more spectators tells no event for each.")
     idle_room_seconds: float = Field(
         21_600, gt=0, description="A waiting or finished room expires after this long without a command."
     )

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tablecast.core.commands.decide import decide, earlier_reply, next_load
 from tablecast.core.commands.envelope import Command
-from tablecast.core.commands.loads import StoredSession, is_missing
+from tablecast.core.commands.loads import Load, StoredSession, is_missing
 from tablecast.core.commands.messages import Say
 from tablecast.core.effects import Ban
 from tablecast.core.rooms import upkeep
@@ -22,6 +22,7 @@ from tablecast.core.topics import names
 from tablecast.core.topics.names import Publication
 from tablecast.kit.messages import Refusal
 from tablecast.runtime.engine import Engine
+from tablecast.runtime.fairness import Fairness, Turn
 from tablecast.runtime.group_commit import RETRY_SECONDS, GroupCommit, Outcome
 from tablecast.runtime.loader import Loader
 from tablecast.runtime.metrics import Metrics
@@ -55,7 +56,8 @@ class PresenceUpdate(Job):
 class Dispatcher:
     def __init__(self, engine: Engine, commits: GroupCommit, loader: Loader, metrics: Metrics) -> None:
         self._engine, self._world, self._commits, self._metrics = engine, engine.world, commits, metrics
-        self.queues = SessionQueues(loader)
+        self._loader, self._fairness = loader, Fairness(engine.world)
+        self.queues = SessionQueues(self._fetch)
         policy = engine.world.policy
         self._commands = Throttle(policy.command_rate, policy.command_burst)
         self._chat = Throttle(policy.chat_rate, policy.chat_burst)
@@ -67,14 +69,9 @@ class Dispatcher:
             return
         session, command = request.session, request.command
         try:
-            # 2. Load what the command needs from the store. Only this session waits for it.
+            # 2. Take turns in a crowd, and load what the command needs. Only this session waits for it.
             change = self._engine.begin(request.loaded, admitted=request.entering)
-            load = (
-                None
-                if request.failure
-                else next_load(self._world, session, command, request.loaded, change.wall)
-            )
-            if self.queues.must_wait(request, load, self.handle):
+            if self.queues.must_wait(request, self._awaited(request, change.wall), self.handle):
                 return
             if request.failure:
                 raise request.failure
@@ -128,6 +125,17 @@ class Dispatcher:
         self._commits.submit(Outcome(instead=try_again))
         if session not in self._world.present:
             self._world.forget(session)
+
+    def _awaited(self, request: Request, now: int) -> Load | Turn | None:
+        if request.failure:
+            return None
+        turn = None if request.loaded else self._fairness.turn_to_await(request.session, request.command)
+        return turn or next_load(self._world, request.session, request.command, request.loaded, now)
+
+    async def _fetch(self, awaited: Load | Turn) -> object:
+        return await (
+            self._fairness.wait(awaited) if isinstance(awaited, Turn) else self._loader.fetch(awaited)
+        )
 
     def _admit(self, request: Request) -> bool:
         """A command over a limit is admitted with a fault, so that its refusal keeps its turn."""

@@ -1,18 +1,18 @@
-"""Keeps a session's jobs in order while one of them waits for the store.
+"""Keeps a session's jobs in order while one of them waits for the store, or for its turn in a crowd.
 
 A session has a queue only while it waits, so an ordinary move never enters one.
 """
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from tablecast.core.commands.loads import Load
 from tablecast.kit.messages import Refusal
-from tablecast.runtime.loader import Loader
+from tablecast.runtime.fairness import Turn
 from tablecast.store.interface import Unavailable
 
 UNAVAILABLE = Refusal("unavailable", "The host cannot save just now. Nothing happened: try again.")
@@ -20,8 +20,8 @@ UNAVAILABLE = Refusal("unavailable", "The host cannot save just now. Nothing hap
 
 class Job(Struct):
     session: str
-    loaded: dict[Load, Any] = {}  # the store's answers so far
-    awaited: Load | None = None
+    loaded: dict[Any, Any] = {}  # the store's answers so far
+    awaited: Load | Turn | None = None
     failure: Exception | None = None  # why a load or the commit failed
 
 
@@ -30,13 +30,13 @@ _Queue = deque[tuple[Any, Callable[[Any], None]]]  # each job, and the function 
 
 
 class SessionQueues:
-    def __init__(self, loader: Loader) -> None:
-        self._loader = loader
+    def __init__(self, fetch: Callable[[Load | Turn], Awaitable[object]]) -> None:
+        self._fetch = fetch
         self._queues: dict[str, _Queue] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._stopped = False
 
-    def must_wait(self, job: J, load: Load | None, run: Callable[[J], None]) -> bool:
+    def must_wait(self, job: J, load: Load | Turn | None, run: Callable[[J], None]) -> bool:
         """Whether the job waits, for its load or behind an earlier job. If so, `run` gets it again later."""
         queue = self._queues.get(job.session)
         if self._stopped:
@@ -74,7 +74,7 @@ class SessionQueues:
                 if (load := job.awaited) is not None:
                     job.awaited = None
                     try:
-                        job.loaded[load] = await self._loader.fetch(load)
+                        job.loaded[load] = await self._fetch(load)
                     except Exception as error:
                         job.failure = UNAVAILABLE if isinstance(error, Unavailable) else error
                 run(job)
