@@ -63,11 +63,11 @@ def body_start(packet: bytes) -> int:
 
 
 class Framer:
-    def __init__(self, max_packet_bytes: int) -> None:
+    def __init__(self, max_packet_bytes: int, expects_connect: bool = True) -> None:
         self._limit = max_packet_bytes
         self._data = b""
         self._at = 0
-        self._expects_connect = True
+        self._expects_connect = expects_connect
 
     def feed(self, data: bytes) -> None:
         self._data = self._data[self._at :] + data

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import signal
 import ssl
 import subprocess
 from dataclasses import replace
@@ -165,10 +166,23 @@ async def test_a_late_will_and_an_oversized_topic_do_no_lasting_harm(broker, cap
     assert [each.topic for each in caplog.records] == ["rooms/BIG", "rooms/+", "rooms/\n"]
 
 
+async def test_pings_keep_a_quiet_connection_and_end_one_to_a_frozen_broker(broker, monkeypatch):
+    monkeypatch.setattr("tablecast.link.external.connection._PING_SECONDS", 0.01)
+    async with Connection(BrokerAddress.parse(broker.url), version5=False) as connection:
+        answers = []
+        feed = connection._framer.feed
+        monkeypatch.setattr(connection._framer, "feed", lambda data: (answers.append(data), feed(data)))
+        await eventually(lambda: b"".join(answers).count(b"\xd0\0") > 3)
+        assert connection.alive
+        broker.process.send_signal(signal.SIGSTOP)
+        monkeypatch.setattr("tablecast.link.external.connection.PATIENCE_SECONDS", 0.05)
+        assert await connection.ended() == "it does not answer"
+
+
 async def test_publications_stay_whole_and_in_order_when_the_socket_is_full(broker):
     address, heard = BrokerAddress.parse(broker.url), []
     sent = [(f"rooms/{number}", bytes([number]) * 100_000, False) for number in range(100)]
-    async with Connection(address) as connection:
+    async with Connection(address, version5=False) as connection:
         connection.on_message = lambda *message: heard.append(message)
         await connection.subscribe(["rooms/+"], retained=False)
         connection.publish(sent)

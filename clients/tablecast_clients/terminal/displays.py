@@ -182,7 +182,7 @@ class Lines(_Display):
 
     def _draw(self) -> None:
         scene, console = self.scene, self.console
-        choices = " ".join(view_of(scene).choices())
+        choices = _choices(scene)
         state = Text(f"Your move: {choices}", "bold green") if choices else awaited.state(scene, clock=False)
         with self._busy:
             for number, line in self.seat.news.lines(scene, self.seat.preferences.muted, self._told).items():
@@ -201,3 +201,11 @@ class Lines(_Display):
                 self._drawn = drawn
                 console.file.write(drawn)
                 console.file.flush()
+
+
+def _choices(scene: Scene) -> str:
+    """My moves on one line. A form's cannot be listed, so the hint stands for them."""
+    view = view_of(scene)
+    choices = list(view.choices())
+    listed = (", " if scene.game.get("table") and any(" " in each for each in choices) else " ").join(choices)
+    return f"{listed} {view.hint()}".strip() if scene.forms else listed

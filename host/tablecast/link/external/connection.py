@@ -1,11 +1,15 @@
-"""One MQTT connection, by paho-mqtt, from CONNECT until it is lost. It never reconnects.
+"""One MQTT connection, from CONNECT until it is lost. It never reconnects.
 
-The event loop drives paho in place of its thread, so nothing is written unless `guard` has just allowed it.
-Publications bypass paho, which would spend a system call and several objects on each. At QoS 0 they need
-none of its state, so they are encoded here and sent many to a write, between paho's own packets.
+paho-mqtt opens it and makes its subscriptions. The event loop drives paho in place of its thread, so nothing
+is written unless `guard` has just allowed it.
+
+Messages bypass paho, which would spend system calls and several objects on each. At QoS 0 they need none of
+its state, so they are sent and read here, many to a call. paho cannot see that traffic, so the keep-alive is
+here too.
 """
 
 import asyncio
+import io
 import logging
 import re
 import secrets
@@ -25,12 +29,18 @@ from tablecast.link.external.address import BrokerAddress
 from tablecast.link.interface import BrokerUnavailable
 from tablecast.store.interface import LeaseLost
 from tablecast_broker import encoding
+from tablecast_broker.framing import Framer, body_start
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 10.0  # of silence from the broker, while an answer is due
+PATIENCE_SECONDS = 10.0  # of silence from the broker
 _KEEPALIVE_SECONDS = 5
-_SLICE = 500  # packets read or written before the loop gets a turn
+_PING_SECONDS = 2
+_SLICE, _READ_BYTES = 500, 65_536  # messages written, and bytes read, before the loop gets a turn
+_MAX_PACKET_BYTES = 2**28
+_PINGREQ, _PINGRESP = b"\xc0\0", b"\xd0\0"
+_PUBLISH, _RETAINED_PUBLISH = 0x30, 0x31  # a packet's first byte, at QoS 0
+_WOULD_BLOCK = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 _TOPIC = re.compile(r"[^+#\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,16000}")  # MQTT allows 65,535 bytes
 
 log = logging.getLogger(__name__)
@@ -38,6 +48,19 @@ log = logging.getLogger(__name__)
 
 class LoginRefused(BrokerUnavailable):
     """The broker answered, but refuses this login or is not trusted."""
+
+
+class _Paho(mqtt.Client):
+    """Reads the packets that it is given, and never the socket."""
+
+    def read_packet(self, packet: bytes) -> None:
+        self._packet = io.BytesIO(packet)
+        self.loop_read()
+
+    def _sock_recv(self, bufsize: int) -> bytes:
+        if data := self._packet.read(bufsize):
+            return data
+        raise BlockingIOError
 
 
 class Connection:
@@ -63,10 +86,13 @@ class Connection:
         self._socket: socket.socket | None = None
         self._descriptor = -1
         self._awaits_writable = False
-        self._heard = 0
-        self.max_packet_bytes = 2**28  # a broker tells its own only in version 5
+        self._framer = Framer(_MAX_PACKET_BYTES, expects_connect=False)
+        self._heard = 0  # messages
+        self._pings_unanswered = 0  # by any byte
+        self._ping_due = False
+        self.max_packet_bytes = _MAX_PACKET_BYTES  # a broker tells its own only in version 5
 
-        self._paho = paho = mqtt.Client(
+        self._paho = paho = _Paho(
             CallbackAPIVersion.VERSION2,
             client_id or f"tablecast{secrets.token_hex(7)}",
             protocol=mqtt.MQTTv5 if version5 else mqtt.MQTTv311,
@@ -87,7 +113,7 @@ class Connection:
         )
         paho.on_socket_close = lambda *_: self._unwatch()
         paho.on_subscribe = paho.on_unsubscribe = lambda _c, _u, mid, codes, _p: self._answered(mid, codes)
-        paho.on_message = lambda _c, _u, message: self._received(message)
+        paho.on_message = lambda _c, _u, it: self._received(it.topic, bytes(it.payload), it.retain)
 
     async def __aenter__(self) -> Self:
         return await self.open()
@@ -114,7 +140,8 @@ class Connection:
         self._socket, self._descriptor = connected, connected.fileno()
         try:
             self._loop.add_reader(self._descriptor, self._read)
-            self._tick()
+            self._loop.call_later(_PING_SECONDS, self._keep_alive)
+            self._write()
             if (reason := await self.wait(self._accepted)).is_failure:
                 busy = reason in ("Server unavailable", "Server busy")
                 raise (BrokerUnavailable if busy else LoginRefused)(f"it refuses the login ({reason})")
@@ -195,40 +222,62 @@ class Connection:
         finally:
             self._answers.pop(key, None)
 
-    def _tick(self) -> None:
-        if self.alive:
-            self._paho.loop_misc()
+    def _keep_alive(self) -> None:
+        """It counts pings and not seconds, so a pause of this process is not taken for the broker's."""
+        if self._pings_unanswered * _PING_SECONDS >= PATIENCE_SECONDS:
+            self.abort("it does not answer")
+        elif self.alive:
+            self._pings_unanswered += 1
+            self._ping_due = True
             self._write()
-            self._loop.call_later(1, self._tick)
+            self._loop.call_later(_PING_SECONDS, self._keep_alive)
 
     def _read(self) -> None:
-        for _ in range(_SLICE):
-            heard = self._heard
-            try:
-                if self.alive:
-                    self._paho.loop_read()
-            except Exception:  # paho's parser raises all kinds
-                self.abort("it sent something that is not MQTT")
-            if heard == self._heard:
-                break
+        if self._socket is None:
+            return
+        try:
+            data = self._socket.recv(_READ_BYTES)
+        except _WOULD_BLOCK:
+            return
+        except OSError:
+            data = b""
+        if not data:
+            self.abort("the connection ended")
+            return
+        self._pings_unanswered = 0
+        self._framer.feed(data)
+        try:
+            while self.alive and (packet := self._framer.take()):
+                self._handle(packet)
+        except Exception:  # paho's parser raises all kinds
+            self.abort("it sent something that is not MQTT")
         if isinstance(self._socket, ssl.SSLSocket) and self._socket.pending():  # the loop cannot see these
             self._loop.call_soon(self._read)
         if self._paho.want_write() and not self._awaits_writable:
             self._write()
+
+    def _handle(self, packet: bytes) -> None:
+        if packet[0] in (_PUBLISH, _RETAINED_PUBLISH) and not self._version5:
+            topic = body_start(packet) + 2
+            payload = topic + int.from_bytes(packet[topic - 2 : topic])
+            self._received(packet[topic:payload].decode(), packet[payload:], packet[0] == _RETAINED_PUBLISH)
+        elif packet != _PINGRESP:
+            self._paho.read_packet(packet)
 
     def _write(self) -> None:
         if self._socket is None:
             return
         if not (self._encoded or self._paho.want_write()):
             count = min(_SLICE, len(self._unsent))
-            self._encoded = b"".join([self._encode(*self._unsent.popleft()) for _ in range(count)])
+            packets = [self._encode(*self._unsent.popleft()) for _ in range(count)]
+            self._encoded, self._ping_due = b"".join([*packets, _PINGREQ * self._ping_due]), False
         try:
             self._guard()
             if self._encoded:
                 self._encoded = self._encoded[self._socket.send(self._encoded) :]
         except LeaseLost:
             self.abort("this host has lost its lease")
-        except (BlockingIOError, ssl.SSLWantWriteError, ssl.SSLWantReadError):
+        except _WOULD_BLOCK:
             pass
         except OSError:
             self.abort("the connection ended")
@@ -263,9 +312,9 @@ class Connection:
         if answer := self._answers.pop(mid, None):
             answer.set_result(codes)
 
-    def _received(self, message: mqtt.MQTTMessage) -> None:
+    def _received(self, topic: str, payload: bytes, retain: bool) -> None:
         self._heard += 1
         try:
-            self.on_message(message.topic, bytes(message.payload), message.retain)
-        except Exception:  # through paho, it would leave the packet half read
+            self.on_message(topic, payload, retain)
+        except Exception:  # it must not cost the connection
             log.exception("A message could not be handled")
