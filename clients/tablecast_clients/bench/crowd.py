@@ -20,6 +20,7 @@ class Crowd(Run):
         self.room = (HouseTable if plan.house else Room)(self.load, plan.players)
         self.bystander, self.waits = Member(self.load), list[float]()
         self.spectators = [Member(self.load) for _ in range(plan.spectators)]
+        await self.register()
         await self.each("Seating players", [partial(self.room.open, plan.game), self._open_elsewhere])
         code, topics = self.room.code, f"rooms/{self.room.code}/#"
 

@@ -21,6 +21,7 @@ class Lobby(Run):
     async def measure(self) -> Figures:
         owners = [Member(self.load) for _ in range(self.plan.rooms)]
         jobs = [partial(self._open_room, owner, number % 2 == 1) for number, owner in enumerate(owners)]
+        await self.register()
         await self.each("Opening rooms", jobs)
         await self.each("Waiting for the lobby", [self._await_summary])
 

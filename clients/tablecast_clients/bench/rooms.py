@@ -14,7 +14,8 @@ import orjson
 from tablecast_clients.address import Endpoint
 from tablecast_clients.bench.wire import Connection, Traffic, packet, string
 
-_RETRY_SECONDS = 0.1
+_RETRY_SECONDS, _RESEND_SECONDS = 0.1, 5
+_TRY_AGAIN = ("rate_limited", "unavailable")
 _EVERY_PAGE = ("hosts/+", "games/#")
 
 
@@ -53,13 +54,19 @@ class Member:
             f"bench-{secrets.token_hex(4)}{len(load.members):x}",
             secrets.token_hex(16),
         )
-        self.attending = False
+        self.attending = self._registered = False
         self._mine = f"sessions/{self.session}"
         self._topic = string(f"{load.endpoint.prefix}{self._mine}/command")
         self._sent = 0
         self._last = b""
         self._asked: dict[int, asyncio.Future[Any]] = {}
         load.members.append(self)
+
+    async def register(self) -> None:
+        """Only an external broker needs it."""
+        if self.load.endpoint.sessions_url and not self._registered:
+            await asyncio.to_thread(self.load.endpoint.register, self.session, self._secret)
+            self._registered = True
 
     async def open(self) -> None:
         await self._connect()
@@ -77,9 +84,13 @@ class Member:
         self.connection.send(self._last)
 
     async def ask(self, command: str, **message: object) -> Any:
+        """Sends the command again after silence or a passing refusal, as the real clients do."""
         self.send({"command": command, "message": message})
+        sent = self._last
         self._asked[self._sent] = answer = asyncio.get_running_loop().create_future()
-        reply = await answer
+        while not (await asyncio.wait([answer], timeout=_RESEND_SECONDS))[0]:
+            self.connection.send(sent)
+        reply = answer.result()
         if not reply["ok"]:
             raise ConnectionError(f"The host refused {command}: {reply['error']['message']}")
         self.attending = command != "LEAVE" and bool(reply.get("room"))
@@ -89,9 +100,7 @@ class Member:
         return {"reply": self._answered}
 
     async def _connect(self) -> None:
-        endpoint = self.load.endpoint
-        if endpoint.sessions_url:
-            await asyncio.to_thread(endpoint.register, self.session, self._secret)
+        await self.register()
         self.connection = self.load.connection(self._traffic)
         for name, handler in self._handlers().items():
             self.connection.listen(f"{self._mine}/{name}", handler)
@@ -101,14 +110,14 @@ class Member:
         if not self._asked and b'"ok":true' in payload:
             return
         reply = orjson.loads(payload)
-        if answer := self._asked.pop(reply["id"], None):
-            if not answer.done():
-                answer.set_result(reply)
-        elif not reply["ok"]:
-            code = reply["error"]["code"]
+        code = None if reply["ok"] else reply["error"]["code"]
+        if code in _TRY_AGAIN:
+            asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.connection.send, self._last)
+        elif answer := self._asked.pop(reply["id"], None):
+            answer.set_result(reply)
+            return
+        if code:
             self.load.refusals[code] += 1
-            if code in ("rate_limited", "unavailable"):
-                asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.connection.send, self._last)
 
 
 class Player(Member):

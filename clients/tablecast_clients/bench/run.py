@@ -83,8 +83,14 @@ class Run:
     async def seat(self) -> list[Room]:
         """Opens the plan's rooms, each with a game that has begun."""
         rooms = [Room(self.load, self.plan.players) for _ in range(self.plan.rooms)]
+        await self.register()
         await self.each("Seating players", [partial(room.open, self.plan.game) for room in rooms])
         return rooms
+
+    async def register(self) -> None:
+        """Before any command: Mosquitto stalls while it saves new logins."""
+        if self.load.endpoint.sessions_url:
+            await self.each("Registering", [member.register for member in self.load.members])
 
     async def each(
         self, phase: str, jobs: Sequence[Callable[[], Awaitable[object]]], at_once: int = _AT_ONCE
