@@ -55,9 +55,11 @@ class Audit:
             part.committed(batch)
 
     def _check_timeouts(self, shard, batch):
-        present = {it.player_id for room in self.archive.live() for it in room.humans if it.present}
-        for step in (orjson.loads(each.entry) for each in batch.log):
-            if step["command"] == "TIME_OUT" and step["playerID"] in present:
+        rooms = [room for room in self.archive.live() if room.match]
+        present = {(room.match.game_id, it.player_id) for room in rooms for it in room.humans if it.present}
+        for game_id, _, entry in batch.log:
+            step = orjson.loads(entry)
+            if step["command"] == "TIME_OUT" and (game_id, step["playerID"]) in present:
                 since = self._away_since.get(shard.home(step["playerID"]))
                 if since is not None and step["at"] > since + 3500:  # its last answer may have come late
                     raise Broken(

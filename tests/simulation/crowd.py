@@ -132,6 +132,8 @@ class Crowd:
         """What a player does about those who are gone or ask for a seat, if there are any."""
         rng, seats = self._rng, room["players"]
         gone = [seat["playerID"] for seat in seats if seat.get("gone") and not seat.get("standIn")]
+        if "kicked" in room and rng.random() < 0.3:
+            return _command("SAY", text="That was unfair.")
         if room["game"] == SCOREKEEPER:
             guests = [seat["playerID"] for seat in seats if seat["kind"] == "guest"]
             row, refuse = rng.choice((None, *gone, *guests)), rng.random() < 0.1

@@ -1,7 +1,9 @@
 """The checks can fail: each fault here is put into the host, and the simulation must name its kind."""
 
 import asyncio
+import copy
 import dataclasses
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
@@ -22,6 +24,7 @@ from tablecast.runtime import dispatcher, engine
 from tablecast.runtime.group_commit import GroupCommit
 from tablecast.runtime.loader import Loader
 from tablecast.runtime.shards import questions
+from tablecast.runtime.shards.holder import Holder
 from tablecast.runtime.shards.home import Home
 from tablecast.runtime.shards.leftovers import Leftovers
 from tablecast.runtime.shards.peers import Peers
@@ -216,6 +219,17 @@ async def a_session_comes_to_its_new_shard_without_its_receipts(remember, loader
     holder = await remember(loader, session_id)
     loader._world.receipts.get(session_id, {}).clear()
     return holder
+
+
+@instead_of(Holder, "_hand_over", Promise.SHOWN, Promise.OWNED, shards=3)
+async def a_session_is_handed_over_before_the_broker_has_cleared_its_topics(hand_over, holder, *arguments):
+    async def no_wait(*_):
+        pass
+
+    hasty = copy.copy(holder)
+    hasty._peers = SimpleNamespace(call=no_wait)
+    hasty._leftovers = SimpleNamespace(cleared=no_wait, connections=arguments[-1])
+    return await hand_over(hasty, *arguments)
 
 
 @instead_of(questions, "can_move", Promise.HEARD, shards=3)
