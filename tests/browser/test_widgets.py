@@ -151,6 +151,7 @@ def test_yacht(sit_down):
     choice = sum(pips())
     ann.move(ann.button(f"Choice: +{choice}"))
     ann.move(ann.button("Roll the dice"))
+    ann.sees("Roll 1 of 3")
     ones = pips().count(1)
     ann.move(ann.button(f"Ones: +{ones}"))
     assert {row["name"]: row["score"] for row in assert_result(ann, bob)}["Ann"] == choice + ones

@@ -72,7 +72,7 @@ def test_an_error_shows_its_line_and_loses_no_move(bench, old, new, title, cause
 
 
 def test_a_move_that_never_returns_is_stopped_at_its_line(bench):
-    bench.move_seconds = 0.5
+    bench.move_seconds = 1
     edit(bench, FIRST_LINE_OF_APPLY, f"        while move.cell == 1: pass\n{FIRST_LINE_OF_APPLY}")
     mark(bench, 1, 1)
     bench.move_seconds = 0

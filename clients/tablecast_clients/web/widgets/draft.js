@@ -72,7 +72,7 @@ export class Draft {
 
   /** Whether a tap on the item takes the move a step further. @param {Widgets.Item} item */
   invites(item) {
-    return !this.chosen.includes(item) && narrowed(this.candidates, item.taps ?? []).length > 0;
+    return !this.chosen.includes(item) && this.#follows(this.chosen.length, item.taps ?? []);
   }
 
   /**
@@ -92,10 +92,9 @@ export class Draft {
     // A tap that cannot follow my last one takes its place. But one card too many must not drop the others.
     const fewest = this.gathering && item.taps.some(({ many }) => many) ? this.chosen.length : 0;
     for (let kept = this.chosen.length; kept >= fewest; kept--) {
-      const left = narrowed(this.#stages[kept], item.taps);
-      if (!left.length) continue;
+      if (!this.#follows(kept, item.taps)) continue;
       return () => {
-        const settled = !twice && this.#settled(left);
+        const settled = !twice && this.#settled(narrowed(this.#stages[kept], item.taps ?? []));
         return settled ? this.send(settled) : this.#remember([...this.chosen.slice(0, kept), item]);
       };
     }
@@ -111,9 +110,15 @@ export class Draft {
     this.#remember([]);
   }
 
+  /** Whether one of the taps can follow my first `kept`. @param {number} kept @param {Widgets.Tap[]} taps */
+  #follows(kept, taps) {
+    // The host publishes only taps that lead to a move, which spares a large board the search.
+    return kept === 0 ? taps.some(({ after }) => !after) : narrowed(this.#stages[kept], taps).length > 0;
+  }
+
   /** The one move that is left, if there is nothing more to choose, gather or type. @param {Candidate[]} left */
   #settled([only, ...others]) {
-    if (others.length || only.gathered.length || !isComplete(only, this.taps)) return null;
+    if (!only || others.length || only.gathered.length || !isComplete(only, this.taps)) return null;
     return (only.form?.fields ?? []).every(({ key }) => key in only.filled) ? only : null;
   }
 

@@ -7,6 +7,9 @@ import { labelled, longestWord, paint, phrase, thing } from "./item.js";
 
 /** @typedef {import("./item.js").Scene} Scene */
 
+const MOST_OUTLINED = 24; // more cells that can be tapped are only tinted
+const MOST_COLUMNS_FOR_ONE_TAP = 10; // narrower cells are easy to miss on a phone, so a second tap confirms
+
 /** @type {Map<string, string>} Drawn, since a font's X and O look like letters. */
 const STROKES = new Map([
   ["X", "M5 5l14 14M19 5L5 19"],
@@ -69,6 +72,7 @@ export function grid(scene, { columns, style, label, cells }) {
         key: `${label ?? ""} ${index}`,
         name,
         marked,
+        twice: columns > MOST_COLUMNS_FOR_ONE_TAP,
         "data-color": color,
         class: { dark: (row + column) % 2 === 1, empty: !content, first: column === 0, top: row === 0 },
       },
@@ -76,6 +80,7 @@ export function grid(scene, { columns, style, label, cells }) {
     );
   }
 
-  const props = { vars: { columns, rows }, ...(!label && { role: "group", "aria-label": "Board" }) };
+  const open = cells.filter((cell) => scene.draft.invites(cell)).length > MOST_OUTLINED;
+  const props = { class: { open }, vars: { columns, rows }, ...(!label && { role: "group", "aria-label": "Board" }) };
   return labelled("w-board", label, h(`div.w-grid.as-${style}.of-${cellShape(cells)}`, props, cells.map(draw)));
 }
