@@ -52,8 +52,7 @@ class Client:
         self._framer = Framer(limits.max_packet_bytes)
         self._writable: bytes | None = None
         self._heard = time.monotonic()  # when the last packet came
-        # When the present step of work began. In CPU time, since a busy machine is not the client's doing.
-        self._began = 0.0
+        self._began = 0.0  # when the present step of work began
         self._silence = 0.0  # before the last packet that was not a PUBLISH
         self._keep_alive = 0
         self._budget = CpuBudget(floods)
@@ -93,21 +92,21 @@ class Client:
     async def read(self, command: Callable[["Client", bytes], None]) -> bytes | None:
         """The next packet that is not a PUBLISH, or None at the end. A PUBLISH is handled here, for speed."""
         while True:
-            began, self._began = self._began, time.thread_time()
-            if began and (rest := self._budget.charge(self._began - began, time.monotonic())) is not None:
+            began, self._began = self._began, time.monotonic()
+            if began and (rest := self._budget.charge(self._began - began, self._began)) is not None:
                 await asyncio.sleep(rest)
-                self._began = time.thread_time()
+                self._began = time.monotonic()
             packet = self._framer.take()
             if packet is None:
-                idle_from = time.monotonic()
+                idle_from = self._began
                 data = await self.socket.receive()
                 if data is None:
                     return None
-                self._began = time.thread_time()
-                self._budget.earn(time.monotonic() - idle_from)
+                self._began = time.monotonic()
+                self._budget.earn(self._began - idle_from)
                 self._framer.feed(data)
                 continue
-            heard, self._heard = self._heard, time.monotonic()
+            heard, self._heard = self._heard, self._began
             if packet[0] >> 4 != PUBLISH:
                 self._silence = self._heard - heard
                 return packet

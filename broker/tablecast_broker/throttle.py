@@ -4,6 +4,8 @@ A client beyond its budget must sleep, not merely yield. A loop that is never id
 lock from the thread that commits, and then a move can wait for seconds.
 """
 
+import time
+
 PACKETS_A_TURN = 32
 TURN_SECONDS = 0.001
 BURST_SECONDS = 0.01  # of work, which a client may have at once
@@ -16,7 +18,12 @@ class FloodQueue:
     """The queue in which clients beyond their budget wait for their next turn."""
 
     def __init__(self) -> None:
-        self._free_at = 0.0
+        self._free_at = self._cpu_charged = 0.0
+
+    def cpu_since_last_charge(self) -> float:
+        """No charge is higher, since a busy machine is not the client's doing. It costs a system call."""
+        before, self._cpu_charged = self._cpu_charged, time.thread_time()
+        return self._cpu_charged - before
 
     def rest(self, worked: float, now: float) -> float:
         self._free_at = max(self._free_at, now - worked) + worked / FLOOD_SHARE
@@ -39,7 +46,7 @@ class CpuBudget:
         self._worked += worked
         if self._packets < PACKETS_A_TURN and self._worked < TURN_SECONDS:
             return None
-        self._credit -= min(self._worked, MAX_CHARGE_SECONDS)
+        self._credit -= min(self._worked, self._floods.cpu_since_last_charge(), MAX_CHARGE_SECONDS)
         self._packets, self._worked = 0, 0.0
         if self._credit > -TURN_SECONDS:
             return 0
