@@ -53,7 +53,7 @@ class Client:
         self._writable: bytes | None = None
         self._heard = time.monotonic()  # when the last packet came
         self._began = 0.0  # when the present step of work began
-        self._silence = 0.0  # before the last packet that was not a PUBLISH
+        self._silence = 0.0  # how long there was nothing to read before the last packet
         self._keep_alive = 0
         self._budget = CpuBudget(floods)
         self._timer: asyncio.TimerHandle | None = None
@@ -91,6 +91,7 @@ class Client:
 
     async def read(self, command: Callable[["Client", bytes], None]) -> bytes | None:
         """The next packet that is not a PUBLISH, or None at the end. A PUBLISH is handled here, for speed."""
+        silence = 0.0
         while True:
             began, self._began = self._began, time.monotonic()
             if began and (rest := self._budget.charge(self._began - began, self._began)) is not None:
@@ -103,12 +104,12 @@ class Client:
                 if data is None:
                     return None
                 self._began = time.monotonic()
+                silence += self._began - idle_from
                 self._budget.earn(self._began - idle_from)
                 self._framer.feed(data)
                 continue
-            heard, self._heard = self._heard, self._began
+            self._heard, self._silence, silence = self._began, silence, 0.0
             if packet[0] >> 4 != PUBLISH:
-                self._silence = self._heard - heard
                 return packet
             topic, qos, packet_id, payload = decoding.read_publish(self.version, packet)
             permitted = topic == self._writable

@@ -158,6 +158,7 @@ def test_a_flood_of_commands_yields_to_others(any_rig):
 @pytest.mark.parametrize("flooders", [1, 50])
 def test_floods_together_leave_the_loop_idle_for_half_the_time(flooders):
     floods, now, worked = throttle.FloodQueue(), 0.0, 0.0
+    floods.cpu_since_last_charge = lambda: 1.0  # the work here is only counted
     due = dict.fromkeys((throttle.CpuBudget(floods) for _ in range(flooders)), now)
     while now < 10:
         client = min(due, key=due.get)
@@ -169,6 +170,7 @@ def test_floods_together_leave_the_loop_idle_for_half_the_time(flooders):
 
 def test_a_player_at_full_speed_never_rests_whoever_floods():
     floods = throttle.FloodQueue()
+    floods.cpu_since_last_charge = lambda: 1.0
     floods.rest(1000, 0)
     player = throttle.CpuBudget(floods)
     for n in range(1000):

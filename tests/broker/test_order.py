@@ -44,7 +44,7 @@ def skip_time(monkeypatch):
 
     class Clock:
         skipped = 0
-        perf_counter, thread_time = time.perf_counter, time.thread_time
+        perf_counter = time.perf_counter
 
         def monotonic(self):
             return time.monotonic() + self.skipped
