@@ -172,6 +172,7 @@ def test_closed_registration(serve, visit):
     ann.page.reload()
     ann.create("Punto")
     expect(ann.page.locator(".players .name")).to_have_text("ann")
+    ann.forgive("status of 401")
 
 
 def test_under_tls(serve, visit, tmp_path):
