@@ -16,6 +16,7 @@ from tablecast.kit.playout import Playout
 from tablecast.kit.steps import moves_of
 from tablecast.server import Server as Service
 from tablecast.settings import load_settings
+from tests.support.cli import output
 from tests.support.player import Guests
 from tests.support.programs import ROOT
 from tests.support.server import Server
@@ -29,7 +30,8 @@ def manual(page):
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
     """The payloads that a player who reads everything gets in an evening, by the topic's pattern."""
-    server = Server(tmp_path_factory.mktemp("evening"), command_rate=0, quick_start_seconds=0)
+    folder = tmp_path_factory.mktemp("evening")
+    server = Server(folder, "--game", "bluffer", command_rate=0, quick_start_seconds=0, quick_recap_seconds=0)
     try:
         with Guests(server.start()) as guests:
             ann, bob = guests("ann", "#"), guests("bob")
@@ -42,11 +44,23 @@ def published(tmp_path_factory):
                 player.on_message = None
                 player.do("JOIN", room="HOUSE")
             ann.wait(lambda: ann.get("turn"))
+            ann.do("CREATE", game="bluffer")
+            for command in ("ADD_BOT", "ADD_BOT", "ADD_BOT", "START"):
+                ann.do(command)
+            code = ann.do("CREATE", game="threes-scorekeeper")["room"]
+            ann.do("ADD_GUEST", name="Gran")
+            ann.do("START")
+            ann.do("FINISH")
+            output("admin", "close", code, "--yes", "--data", server.data)
+            ann.wait(lambda: ann.mine("notice"))
     finally:
         server.kill()
     names = {"sessions": "{id}", "rooms": "{code}", "games": "{game}", "hosts": "{name}"}
     patterns = {}
     for topic, text in ann.messages:
+        if topic.startswith("rooms/_lobby/"):
+            patterns.setdefault("rooms/_lobby/{shard}", []).append(text)
+            continue
         first, *rest = re.sub(r"players/\d$", "players/{seat}", topic).split("/")
         patterns.setdefault(
             "/".join([first, names[first], *rest[1:]]) if first in names else topic, []

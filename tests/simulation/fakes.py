@@ -39,6 +39,7 @@ class Weather:
     # With several shards
     lag: float = 0  # the most seconds that a publication takes to reach the broker
     breaks: float = 0  # the chance that a connection breaks with publications on their way
+    lateness: tuple = (0, 3)  # the least and the most seconds that a dead host's last forwards take
 
 
 class FakeStore(Reads, HostStore):
@@ -231,7 +232,7 @@ class ShardLink(FakeLink):
         super().crash()
         last, self._on_the_way = [each for batch in self._on_the_way for each in batch], deque()
         if late := self._to_peers(last):
-            self._loop.call_later(self._rig.rng.uniform(0, 3), self._arrive_late, late)
+            self._loop.call_later(self._rig.rng.uniform(*self._rig.weather.lateness), self._arrive_late, late)
 
     def _arrive_late(self, late):
         self._rig.seen["late forward"] += 1

@@ -149,7 +149,7 @@ class Ledger:
                 room = orjson.loads(self._lobbies[code])
                 kind = "house" if code == "HOUSE" else "quick" if room["quick"] else "owned"
                 self._seen.update([f"{event['type']} {room['game']}", f"{event['type']} {kind}"])
-                self._seen["started locked"] += event["type"] == "started" and room["locked"]
+                self._seen["started locked"] += event["type"] == "started" and bool(room["locked"])
                 self._seen["rematch"] += event["type"] == "started" and b'"gameID":"' in (lobby or b"")
 
     def _steps_out(self, event):

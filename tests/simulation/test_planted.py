@@ -28,20 +28,22 @@ from tablecast.runtime.shards.holder import Holder
 from tablecast.runtime.shards.home import Home
 from tablecast.runtime.shards.leftovers import Leftovers
 from tablecast.runtime.shards.peers import Peers
+from tests.simulation import scenes, timeline
 from tests.simulation.promises import Broken, Promise
 from tests.simulation.simulation import simulate
 
 FAULTS = {}
 
 
-def instead_of(owner, name, *promises, shards=1, seed=1):
+def instead_of(owner, name, *promises, shards=1, scene=None):
     """The fault takes the place of `owner.name`, and is given the real one first.
 
-    Where it breaks two promises, the run decides which is noticed first. The runs begin with `seed`.
+    Where it breaks two promises, the run decides which is noticed first. A fault that random runs
+    take long to meet is tried in a `scene`.
     """
 
     def plant(fault):
-        FAULTS[fault.__name__] = owner, name, fault, promises, shards, seed
+        FAULTS[fault.__name__] = owner, name, fault, promises, shards, scene
 
     return plant
 
@@ -168,9 +170,9 @@ def only_the_owner_can_start_though_gone(_owned, change, session, **_):
     return _owned(change, session)
 
 
-@instead_of(absence, "seat_stand_in", Promise.WAY_ON)
-def no_bot_stands_in(_, change, room, *__, **___):
-    return change.edit(room, {"type": "stood_in"}) if not room.quick else room
+@instead_of(absence, "seat_stand_in", Promise.WAY_ON, scene=scenes.a_game_with_no_turn_limit_waits)
+def no_bot_stands_in(_, __, room, *___, **____):
+    return room
 
 
 @instead_of(results, "ranks", Promise.REPLAYS)
@@ -178,7 +180,7 @@ def a_leaver_can_win(_, position, __):
     return position.ranks()
 
 
-@instead_of(chat, "_chat_room", Promise.PRIVATE)
+@instead_of(chat, "_chat_room", Promise.PRIVATE, scene=scenes.a_kicked_player_returns_to_talk)
 def the_kicked_can_chat(_, change, session):
     return seating.attended(change, session)
 
@@ -186,7 +188,7 @@ def the_kicked_can_chat(_, change, session):
 # With several shards
 
 
-@instead_of(Peers, "receive", Promise.ANSWERED, shards=3)
+@instead_of(Peers, "receive", Promise.ANSWERED, scene=scenes.a_dead_homes_forward_comes_after_its_successors)
 def a_late_forward_from_a_replaced_host_is_carried_out(receive, peers, payload):
     peers._epochs.clear()
     receive(peers, payload)
@@ -221,7 +223,12 @@ async def a_session_comes_to_its_new_shard_without_its_receipts(remember, loader
     return holder
 
 
-@instead_of(Holder, "_hand_over", Promise.SHOWN, Promise.OWNED, shards=3)
+@instead_of(
+    Holder,
+    "_hand_over",
+    Promise.SHOWN,
+    scene=scenes.a_connection_breaks_as_a_player_steps_out_for_another_shard,
+)
 async def a_session_is_handed_over_before_the_broker_has_cleared_its_topics(hand_over, holder, *arguments):
     async def no_wait(*_):
         pass
@@ -232,20 +239,28 @@ async def a_session_is_handed_over_before_the_broker_has_cleared_its_topics(hand
     return await hand_over(hasty, *arguments)
 
 
-@instead_of(questions, "can_move", Promise.HEARD, shards=3)
+@instead_of(questions, "can_move", Promise.HEARD, scene=scenes.a_turn_runs_out_while_the_players_home_is_away)
 async def a_player_whose_home_is_away_times_out(*_):
     return True
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_simulation_catches(name, monkeypatch):
-    owner, attribute, fault, promises, shards, first = FAULTS[name]
+    owner, attribute, fault, promises, shards, scene = FAULTS[name]
     real = getattr(owner, attribute)
     monkeypatch.setattr(owner, attribute, lambda *arguments, **options: fault(real, *arguments, **options))
     with pytest.raises(Broken) as caught:
-        for seed in range(first, first + 10):
-            simulate(seed, shards=shards)
+        if scene:
+            timeline.run(scene())
+        else:
+            for seed in range(1, 10):
+                simulate(seed, shards=shards)
     assert caught.value.promise in promises, caught.value
+
+
+@pytest.mark.parametrize("scene", scenes.SCENES)
+def test_a_scene_breaks_no_promise_without_its_fault(scene):
+    timeline.run(scene())
 
 
 def test_a_fault_of_each_kind_is_planted():

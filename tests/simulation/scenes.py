@@ -1,0 +1,76 @@
+"""Moments that a random run seldom meets, staged under the same checks."""
+
+import itertools
+
+from tablecast.core.shards import Shard
+from tests.simulation.script import Script
+
+
+def at_home_on(shard, name):
+    return next(it for n in itertools.count() if Shard(0, 2).home(it := f"{name}{n}") == shard)
+
+
+ANN, BOB = at_home_on(0, "ann"), at_home_on(1, "bob")
+
+
+async def a_game_with_no_turn_limit_waits():
+    async with Script() as rig:
+        await rig.begin("punto", ANN, BOB)
+
+
+async def a_kicked_player_returns_to_talk():
+    async with Script() as rig:
+        code = await rig.begin("punto", ANN, BOB)
+        await rig.do(ANN, "KICK", playerID=BOB)
+        await rig.do(BOB, "JOIN", room=code)
+        assert not (await rig.ask(BOB, "SAY", text="Boo"))["ok"]
+
+
+async def a_turn_runs_out_while_the_players_home_is_away():
+    async with Script(shards=2) as rig:
+        await rig.begin("punto", ANN, BOB, turnSeconds=10)
+        await rig.do(ANN, rig.move(ANN))
+        move = rig.move(BOB)
+        rig.nodes[1].crash()
+        await rig.sleep(30)
+        await rig.start()
+        await rig.sleep(5)
+        await rig.do(BOB, move)
+
+
+async def a_dead_homes_forward_comes_after_its_successors():
+    async with Script(shards=2) as rig:
+        await rig.begin("punto", ANN, BOB)
+        rig.weather.lag, rig.weather.lateness = 1e9, (2, 2)
+        rig.post(BOB, "HELLO", name="First")
+        await rig.sleep(0.01)
+        rig.nodes[1].crash()
+        rig.weather.lag = 0
+        await rig.start()
+        await rig.do(BOB, "HELLO", name="Second")
+        await rig.sleep(3)
+        assert (rig.seen["late forward"], rig.disk.session(BOB).name) == (1, "Second")
+
+
+async def a_connection_breaks_as_a_player_steps_out_for_another_shard():
+    async with Script(shards=2) as rig:
+        first = await rig.begin("resnappt", ANN, "cat")
+        second = (await rig.do(BOB, "CREATE", game="punto"))["room"]
+        rig.weather.latency = 0.1
+        join = rig.post(ANN, "JOIN", room=second)
+        while rig.audit.archive.rooms[first].attended_by(ANN):
+            await rig.sleep(0.01)
+        rig.nodes[0].link.cut_off()  # stored, and not yet published
+        await rig.sleep(5)
+        await rig.check_everything()
+        await rig.do(ANN, join)
+        assert (rig.json(f"sessions/{ANN}")["room"], rig.json(f"sessions/{ANN}/hand")) == (second, None)
+
+
+SCENES = (
+    a_game_with_no_turn_limit_waits,
+    a_kicked_player_returns_to_talk,
+    a_turn_runs_out_while_the_players_home_is_away,
+    a_dead_homes_forward_comes_after_its_successors,
+    a_connection_breaks_as_a_player_steps_out_for_another_shard,
+)
