@@ -139,7 +139,8 @@ class Session {
   keepUp() {
     if (!this.me || this.link.state !== "online") return;
     const { attendance, room, hostOnline } = this;
-    const leaving = this.outbox?.commands.some(({ command }) => command === "LEAVE") ?? false;
+    // On the way to another shard's room, I am briefly in none.
+    const leaving = this.outbox?.commands.some(({ command }) => ["LEAVE", ...ENTERING].includes(command)) ?? false;
     whereabouts.follow(attendance, room, leaving);
     if (chat.code !== (attendance?.room ?? "")) chat.listenIn(attendance?.room ?? "");
     if (hostOnline && !this.#hostWasOnline) this.outbox?.flush();
