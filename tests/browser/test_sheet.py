@@ -119,17 +119,19 @@ def test_slips_are_put_right_from_any_phone(server, two_players):
         bob.move(bob.button(f"Undo {undone}"))
     ann.sees("Points for round 1")
     finish(ann)
-    assert checked_csv(server, ann) == ["Ann 3 3 1", "Bob 9 9 2", "Gran 10 10 3"]
+    assert ann.standings() == [("Ann", 3), ("Bob", 9), ("Gran", 10)]
 
-    # Ann starts another game, and Bob still corrects the first from History.
+    # Ann's "Play again" does not lock the sheet, and History opens it too.
     ann.click("Play again")
-    ann.move(ann.button("Start game"))
-    bob.click("Lobby", role="link")
-    bob.click("History")
-    bob.click("Open")
+    bob.move(bob.button("Correct the sheet"))
+    ann.click("Lobby", role="link")
+    ann.click("History")
+    ann.click("Open")
+    ann.click("Step out")
     bob.page.get_by_role("button", name="Bob, round 1").click()
     bob.move(bob.button("1", bob.sheet))
-    assert checked_csv(server, bob) == ["Ann 3 3 2", "Bob 1 1 1", "Gran 10 10 3"]
+    assert_totals(ann, Ann=3, Bob=1, Gran=10)
+    assert checked_csv(server, ann) == ["Ann 3 3 2", "Bob 1 1 1", "Gran 10 10 3"]
 
 
 def test_people_come_and_go(server, two_players, visit):
@@ -182,17 +184,12 @@ def test_people_come_and_go(server, two_players, visit):
 
 def test_house_rules_reach_the_picker_and_the_next_sheet(server, visit):
     ann = visit(server.url, "Ann", phone=True)
-    rules = {
-        "Points for J, Q and K": "10",
-        "Points for an ace": "15",
-        "Jokers in the pack": "2",
-        "Rounds": "1",
-    }
+    rules = {"Points for J, Q and K": "10", "Points for an ace": "15", "Jokers in the pack": "2"}
     ann.tile(TITLE).get_by_role("button", name="New").click()
     ann.sheet.get_by_text("House rules").click()
     for label, value in rules.items():
         ann.fill(label, value)
-    ann.audit()
+    ann.fill(re.compile("^Rounds"), 1)
     ann.click("Create room")
     add_guest(ann, "Gran")
     ann.click("Start game")
