@@ -127,7 +127,6 @@ def test_slips_are_put_right_from_any_phone(server, two_players):
     ann.click("Lobby", role="link")
     ann.click("History")
     ann.click("Open")
-    ann.click("Step out")
     bob.page.get_by_role("button", name="Bob, round 1").click()
     bob.move(bob.button("1", bob.sheet))
     assert_totals(ann, Ann=3, Bob=1, Gran=10)
