@@ -78,7 +78,7 @@ def test_a_pest_is_reported_and_banned_and_a_member_erases_herself(club, visit):
     ann.fill("What happened?", "Rude")
     ann.sheet.get_by_label("Hello").uncheck()
     ann.click("Send the report")
-    ann.sees("Your report is with the operators.")
+    ann.sees("Your report was sent to the operators.")
     (report,) = boss.do("REPORTS")["reports"]
     assert report["detail"]["reason"] == "Rude"
     assert [line["text"] for line in report["detail"]["lines"]] == ["Something vile"]

@@ -201,7 +201,7 @@ def test_a_link_to_no_room_and_a_name_that_the_host_refuses(server, visit):
     ann.call_me("Ann")
     ann.settle()
     ann.call_me("\u200b")
-    ann.sees("visible character")
+    ann.sees("The name should have a visible character.")
     expect(ann.page.locator(".profile .name")).to_have_text("Ann")
 
 

@@ -44,11 +44,16 @@ interface Attendance {
   booked?: boolean;
 }
 
+interface Refusal {
+  code: string;
+  message: string;
+}
+
 interface Reply {
   id?: string;
   ok: boolean;
   room?: string;
-  error?: { code: string; message: string };
+  error?: Refusal;
   [more: string]: any;
 }
 

@@ -88,9 +88,9 @@ export class RoomView {
 
   /** @param {string | null | undefined} playerID */
   nameOf(playerID) {
-    return isolated(
-      feed.names.get(playerID ?? "") ?? (playerID === session.me?.id ? session.me?.name : playerID) ?? "",
-    );
+    if (!playerID) return "";
+    // The room's topics do not name its spectators.
+    return isolated(feed.names.get(playerID) ?? (playerID === session.me?.id ? session.me.name : "Someone"));
   }
 
   /** The subject of a sentence. @param {string | null | undefined} playerID */

@@ -23,6 +23,10 @@ const ERASED = { type: "erased", message: "Your account, your ratings and your n
 const TOO_LATE = "Too late: the game had moved on.";
 const HELLO_EVERY_MS = 3000;
 
+/** A bad value's refusal names the command and its key, which a player never saw. @param {Refusal} error */
+const inPlainWords = ({ code, message }) =>
+  code === "stale" ? TOO_LATE : message.replace(/^[A-Z_]+: "(\w+)"/, "The $1");
+
 class Session {
   /** @type {Identity | null} Null for an observer. */
   me = null;
@@ -218,7 +222,7 @@ class Session {
   #settled({ ok, error, room }, { command, message }) {
     if (!this.me) return;
     if (error?.code === "wrong_key" && message?.room && !message.key) go(`/r/${message.room}`); // which asks for it
-    else if (error && !QUERIES.includes(command)) toast(error.code === "stale" ? TOO_LATE : error.message, "problem");
+    else if (error && !QUERIES.includes(command)) toast(inPlainWords(error), "problem");
     if (error?.code === "server_full" && command === "CREATE") {
       closeSheet();
       scrollTo(0, 0); // to my games, one of which must go

@@ -14,7 +14,7 @@ async function downloadAs(path, { id, secret }) {
   const response = await get(path, { headers: { Authorization: `Basic ${basic}` }, credentials: "omit" });
   if (!response?.ok) return toast("The score sheet could not be fetched. Try again in a moment.", "problem");
   const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: path.split("/").at(-1) }).click();
+  Object.assign(document.createElement("a"), { href, download: `tablecast-${path.split("/").at(-1)}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
 }
 

@@ -98,7 +98,7 @@ export function noSuchRoom(code, tv) {
   if (closed) return notice(`An operator closed room ${code}`, closed.reason && h("p", null, closed.reason), onwards);
   return notice(
     `No room ${code} is open`,
-    h("p", null, "Check the code. A game in which nobody has moved for a day is put away until a player asks for it."),
+    h("p", null, "Check the code. If you played in this room and its game was put away, you can bring it back."),
     h("div.actions", null, !tv && button(() => bringBack(code), "Bring it back"), onwards),
   );
 }

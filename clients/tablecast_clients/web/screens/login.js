@@ -91,7 +91,7 @@ export function openOtherDevice() {
   const address = loginLink(session.base, me);
   const host = new URL(link.config?.websocket?.replace("{host}", location.hostname) ?? session.base).hostname;
   openSheet("Use on another device", () => [
-    h("p", null, "Scan this to play as yourself there too. Show it to nobody else: it opens your hand."),
+    h("p", null, "Scan this to play as yourself there too. Keep it secret: whoever has it can play as you."),
     qrCode(address, "QR code of your login link"),
     copyable("login link", address),
     h("h3", null, "For a button, or any MQTT client"),

@@ -94,7 +94,7 @@ export function newRoomForm(info, { preset, fields = inColumns, options: readOwn
     field("Room name", { name: "room", maxlength: 40, placeholder: "Optional" }),
     field(
       "Key",
-      { name: "key", maxlength: 64, placeholder: "None: anyone may join", autocapitalize: "none" },
+      { name: "key", maxlength: 64, placeholder: "Optional", autocapitalize: "none" },
       "With a key the room is locked, and newcomers must type it.",
     ),
     schemas.length > 0 && fields(Object.fromEntries(schemas.map((option) => [option[0], optionField(option)]))),

@@ -13,9 +13,9 @@ import { openSpectators } from "./spectators.js";
 
 /** @typedef {import("../app/room-view.js").RoomView} RoomView */
 
-/** Who plays a seat, when it is not simply its player. @param {Player} player */
-export function absence({ kind, present, gone, standIn, left }) {
-  if (left) return kind === "guest" ? "Left" : "Left: a bot plays";
+/** Who plays a seat, when it is not simply its player. @param {Room} room @param {Player} player */
+export function absence({ kicked }, { playerID, kind, present, gone, standIn, left }) {
+  if (left) return (kicked?.includes(playerID) ? "Removed" : "Left") + (kind === "guest" ? "" : ": a bot plays");
   if (standIn) return "A bot stands in";
   if (kind !== "human" || present) return "";
   return gone ? "Gone" : "Away";
@@ -31,7 +31,7 @@ function moveUp({ players }, seat) {
 /** @param {RoomView} view @param {Player} player */
 function standing({ room, me }, player) {
   const { playerID, kind, level } = player;
-  const nature = absence(player) || (kind === "human" ? "Here" : inWords(`${level ?? ""} ${kind}`.trim()));
+  const nature = absence(room, player) || (kind === "human" ? "Here" : inWords(`${level ?? ""} ${kind}`.trim()));
   return [playerID === me ? "You" : nature, playerID === room.owner && "owner"].filter(Boolean).join(" · ");
 }
 
@@ -41,11 +41,11 @@ function removal(view, player) {
   const waiting = view.room.status === "waiting";
   const kick = () => session.send("KICK", { playerID });
   if (playerID === view.me || playerID === view.room.owner) return null;
+  if (kind !== "human") return view.inCharge && waiting && iconButton(kick, "close", `Remove ${name}`);
   if (!view.isOwner) {
     const free = () => confirmFirst(`Free ${isolated(name)}'s seat?`, "They can join again later.", "Remove", kick);
     return view.inCharge && waiting && gone && iconButton(free, "close", `Remove ${name}`);
   }
-  if (kind !== "human") return waiting && iconButton(kick, "close", `Remove ${name}`);
   // A running score sheet has gentler ways to take a row off, so there this one is named for what it does.
   const verb = view.playing && !view.online ? "Ban" : "Remove";
   return iconButton(() => confirmKick(player, verb), "close", `${verb} ${name}`);
@@ -84,7 +84,7 @@ function seatRow(view, player, seat) {
       "div.controls",
       null,
       faceOf(room.game).playerControls?.(view, player),
-      isOwner && waiting && seat > 0 && iconButton(() => moveUp(room, seat), "up", `Move ${name} up`),
+      view.inCharge && waiting && seat > 0 && iconButton(() => moveUp(room, seat), "up", `Move ${name} up`),
       isOwner && otherHuman && iconButton(() => handOver(player), "crown", `Hand the room to ${name}`),
       removal(view, player),
     ),

@@ -17,7 +17,7 @@ export function openReport({ playerID, name }) {
     const lines = said.map(({ at }) => at).filter((at) => values[`line.${at}`]);
     if (!(await session.ask("REPORT", { playerID, reason: values.reason || undefined, lines })).ok) return;
     closeSheet();
-    toast("Your report is with the operators.");
+    toast("Your report was sent to the operators.");
   }
   openSheet(`Report ${isolated(name)}`, () =>
     form(

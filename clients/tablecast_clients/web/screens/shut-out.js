@@ -39,7 +39,7 @@ function needsLogin(reason) {
   return notice(
     "You need a login",
     h("p", { role: "alert" }, reason),
-    h("p.quiet", null, "Ask whoever runs it for a login link, and open that here. Or type an id and its secret."),
+    h("p.quiet", null, "Ask whoever runs this host for a login link, and open it here. Or type your login below."),
     loginForm(),
     formerPlayers(),
     kept && button(tryAgain, kept.id === me?.id ? "Try again" : `Go back to ${isolated(kept.name)}`),
@@ -49,7 +49,7 @@ function needsLogin(reason) {
 
 function television() {
   const kept = keptIdentity();
-  const how = "Ask whoever runs it for a television's login link, and open that on this screen once.";
+  const how = "Ask whoever runs this host for a television's login link, and open it once on this screen.";
   return notice(
     "This screen needs a login",
     h("p", { role: "alert" }, session.login ? BAD_LINK : "This host shows its tables only to its members."),

@@ -17,7 +17,7 @@ const TIMEOUTS_TO_ABANDON = 5;
 const UNRATED = {
   no_move: "Not rated: made no move",
   stand_in: "Not rated: a bot stood in",
-  kick: "Not rated against the owner",
+  kick: "Not rated: one player removed the other",
 };
 
 /** Why a row stands where it does, whatever its score. @param {Standing} row */

@@ -94,8 +94,11 @@ function awaited(view) {
   const unready = room.players.filter(({ kind, ready, playerID }) => kind === "human" && !ready && playerID !== me);
   const names = listed(unready.map(({ playerID }) => view.nameOf(playerID)));
   if (view.isOwner) {
+    if (view.standings.length && view.online && unready.length) {
+      return `Waiting for ${names} to agree to another game. You can also start it now.`;
+    }
     if (view.info?.teams) return "The order of the seats decides the teams. Move a player up to change them.";
-    return "The seats play from the top down.";
+    return "Players take their turns in this order.";
   }
   if (view.inCharge) return `${ownerName} has been away for a while, so any player can start the game.`;
   if (owner && !owner.present) return `${ownerName} owns the room and is away. If that lasts, any player can start.`;

@@ -97,8 +97,10 @@ export function named(name) {
 /** A colour for each seat, far from its neighbours'. @param {number} seat */
 export const hueOf = (seat) => (205 + seat * 137) % 360;
 
+const GRAPHEMES = new Intl.Segmenter(); // a flag or a joined emoji is several code points
+
 /** @param {{name: string, kind?: string}} player */
 export function avatar({ name, kind }, seat = 0) {
-  const face = kind === "bot" ? icon("bot") : [...name][0]?.toUpperCase();
+  const face = kind === "bot" ? icon("bot") : GRAPHEMES.segment(name).containing(0)?.segment.toUpperCase();
   return h("span.avatar", { vars: { hue: hueOf(seat) }, "aria-hidden": true }, face);
 }
