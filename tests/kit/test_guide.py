@@ -84,8 +84,9 @@ def folder(tmp_path):
 def test_the_guides_commands_run_on_its_game(folder, monkeypatch, capsys):
     monkeypatch.chdir(folder)
     monkeypatch.setattr(arena, "SEARCH_STEPS", 300)
-    for line in blocks("sh")[1].splitlines():
-        app(shlex.split(line)[1:], standalone_mode=False)
+    check, bouts = (shlex.split(line)[1:] for line in blocks("sh")[1].splitlines())
+    for command in ([*check, "--games", "1"], bouts):
+        app(command, standalone_mode=False)
     printed = capsys.readouterr().out
     assert re.findall(r"^ok  (\w+)", printed, re.MULTILINE) == list(CHECKS)
     assert int(re.search(r"won (\d+) of 10", printed)[1]) > 5

@@ -11,14 +11,15 @@ from tablecast.kit.search import hard_move, steps_limit
 from tablecast.kit.secrecy import unguarded_secret
 from tablecast.kit.steps import easy_move
 from tablecast.registry import find_game
-from tests.kit.games import Four, Noughts, variant
+from tests.kit.four import Four
+from tests.kit.games import Noughts, variant
 
 
 def searching(steps):
     return lambda game, seat, table, rng: hard_move(game, seat, table, rng, steps_limit(steps))
 
 
-@pytest.mark.parametrize("bot", [0, 1])
+@pytest.mark.parametrize("bot", [pytest.param(0, marks=pytest.mark.soak), 1])
 def test_no_line_of_play_beats_it_at_tictactoe(bot):
     playout = Playout(Noughts, 2, b"")
 

@@ -7,14 +7,15 @@ import pytest
 
 from tablecast import Card, Cards, Grid, Pile, Refusal
 from tablecast.kit.arena import bout
+from tablecast.kit.conformance import Tally, check_game
 from tablecast.kit.forms import forms_json
 from tablecast.kit.playout import Playout
 from tablecast.kit.steps import easy_move
 from tablecast.kit.tables import private_topics, public_topics
-from tablecast.kit.traits import catalogue_keys
+from tablecast.kit.traits import catalogue_keys, usual_seats
 from tablecast.kit.undo import can_take_back
 from tablecast.registry import examples, find_game
-from tablecast.testing import Playtest, check
+from tablecast.testing import Playtest
 from tests.kit.games import Boast, Boasts, Bury, Draw, Mark, Noughts, Show, variant
 
 
@@ -117,7 +118,6 @@ def test_a_move_can_be_taken_back_unless_it_revealed_something():
     )
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("name", "options"),
     [
@@ -129,7 +129,10 @@ def test_a_move_can_be_taken_back_unless_it_revealed_something():
     ],
 )
 def test_each_example_passes_with_no_warning(name, options):
-    check(find_game(name), games=1, **options)
+    rules, tally = find_game(name), Tally()
+    check_game(rules, [(usual_seats(rules), 0)], tally, rules.options(**options))
+    assert tally.examined
+    assert not tally.warnings
 
 
 def test_tictactoe_takes_at_most_sixty_lines():
