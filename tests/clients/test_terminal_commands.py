@@ -19,6 +19,26 @@ from tests.support.cli import complaint, output
 from tests.support.server import Server, until
 
 SLOW_BOTS = "botSeconds=60"
+STUCK = """
+from dataclasses import dataclass
+from tablecast import Game, Move
+
+class Wait(Move):
+    pass
+
+@dataclass(frozen=True)
+class Stuck(Game):
+    name, title, commands = "stuck", "Stuck", (Wait,)
+
+    @classmethod
+    def start(cls, table): return cls()
+    def apply(self, seat, move, table): raise KeyError(seat)
+    def moves(self, seat): return [Wait()] * seat
+    def public(self, players): return {}
+    def scores(self): return [0, 0]
+    def turn(self): return 1
+    def over(self): return False
+"""
 
 
 class Person:
@@ -78,9 +98,11 @@ class Person:
 
 @pytest.fixture(scope="module")
 def host(tmp_path_factory):
-    flags = "--game", "tictactoe", "--game", "bluffer"
+    folder = tmp_path_factory.mktemp("terminal")
+    (folder / "stuck.py").write_text(STUCK)
+    flags = [f"--game={game}" for game in ("tictactoe", "bluffer", "hearts", folder / "stuck.py")]
     quick = {"presence_seconds": 0, "absent_seconds": 0.1, "quick_start_seconds": 0.2, "command_rate": 0}
-    server = Server(tmp_path_factory.mktemp("terminal"), *flags, **quick)
+    server = Server(folder, *flags, **quick)
     try:
         yield server.start()
     finally:
@@ -248,6 +270,38 @@ def test_a_game_of_widgets_has_its_rules_its_undo_and_its_teams(people):
         other.types("leave", "yes")
     ann.does("claim")
     ann.sees("Game over: Red (Ann) won.")
+
+
+def test_a_form_is_typed_while_others_move(people):
+    ann, bob = people("Ann", "Bob")
+    ann.opens(f"hearts {SLOW_BOTS}", bob)
+    ann.does("bot", "bot", "start")
+    for person in ann, bob:
+        shown = person.sees("Your move: Type pass")
+        cards = re.findall(r"\b(?:10|[2-9jqka])[cdhs]\b", shown)[:3]
+        assert person.types(f"pass {cards[0]}").startswith("Type it as: pass")
+        person.does(f"pass {' '.join(cards)}")
+    ann.sees("Ann passed three cards.", "Bob passed three cards.")
+
+
+def test_a_game_with_a_fault_is_abandoned(people):
+    (ann,) = people("Ann")
+    ann.does("create stuck botSeconds=0", "bot", "start")
+    ann.sees("The game has a fault, and cannot go on. Type abandon")
+    ann.does("abandon")
+    ann.sees("The game was abandoned.")
+
+
+def test_a_quick_match_says_what_it_awaits(people):
+    ann, bob = people("Ann", "Bob")
+    ann.does("play tictactoe")
+    ann.sees("Waiting for 1 more player.")
+    bob.does("play tictactoe")
+    for person in (ann, bob) * 3 + (ann,):  # the first free cells make a diagonal
+        person.moves()
+    ann.sees("Game over: Ann won.")
+    ann.does("ready")
+    ann.sees("Waiting for Bob to agree to a rematch.")
 
 
 def test_a_terminal_shows_what_an_operator_does(host, people):
