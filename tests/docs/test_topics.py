@@ -16,7 +16,6 @@ from tablecast.kit.playout import Playout
 from tablecast.kit.steps import moves_of
 from tablecast.server import Server as Service
 from tablecast.settings import load_settings
-from tests.support.cli import output
 from tests.support.player import Guests
 from tests.support.programs import ROOT
 from tests.support.server import Server
@@ -47,12 +46,12 @@ def published(tmp_path_factory):
             ann.do("CREATE", game="bluffer")
             for command in ("ADD_BOT", "ADD_BOT", "ADD_BOT", "START"):
                 ann.do(command)
-            code = ann.do("CREATE", game="threes-scorekeeper")["room"]
+            ann.do("CREATE", game="threes-scorekeeper")
             ann.do("ADD_GUEST", name="Gran")
             ann.do("START")
             ann.do("FINISH")
-            output("admin", "close", code, "--yes", "--data", server.data)
-            ann.wait(lambda: ann.mine("notice"))
+            ann.publish("ERASE")
+            ann.wait(lambda: any(topic.endswith("/notice") for topic, _ in ann.messages))
     finally:
         server.kill()
     names = {"sessions": "{id}", "rooms": "{code}", "games": "{game}", "hosts": "{name}"}
