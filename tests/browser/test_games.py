@@ -31,7 +31,7 @@ def clear_recap(visitor):
 def test_resnappt(server, two_players):
     ann, bob = two_players(server.url, "ReSnappt", {"Cards a player": 7, "Seconds to snap": 10})
     expect(ann.page).to_have_title(re.compile("Your turn"))
-    expect(bob.page.get_by_role("status").first).to_have_text("Ann's turn")
+    expect(bob.page.get_by_role("main").get_by_role("status").first).to_have_text("Ann's turn")
 
     # The first card is played and snapped by keyboard, and pays what the page said that it would.
     promised = re.search(r"\+(\d+)", ann.page.locator(".outcome").first.inner_text())
@@ -170,7 +170,7 @@ def test_scorekeeper(server, two_players):
 
 
 def test_a_game_that_the_page_does_not_know(serve, two_players):
-    server = serve("--game", ROOT / "examples" / "tictactoe.py")
+    server = serve("--game", ROOT / "tests" / "support" / "plain_tictactoe.py")
     ann, bob = two_players(server.url, "Tic-tac-toe")
     ann.click("Mark cell 0")
     expect(bob.page.locator(".moves button")).to_have_count(8)
