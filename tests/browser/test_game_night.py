@@ -69,7 +69,9 @@ def test_teams_are_arranged_and_a_game_whose_rules_fail_can_be_ended(impatient_s
     for _ in range(3):
         ann.move(ann.button("Add easy bot"))
     ann.click("Move Easy bot 2 up")
-    expect(ann.page.locator(".players li", has_text="Red").locator(".name")).to_have_text(["Ann", "Easy bot 1"])
+    expect(ann.page.locator(".players li", has_text="Red").locator(".name")).to_have_text(
+        ["Ann", "Easy bot 1"]
+    )
     ann.click("Start game")
     ann.click("Wave")
     ann.sees("its rules have failed")

@@ -13,7 +13,9 @@ FITS = """() => [...document.querySelectorAll("main *")]
 
 def bytes_to_show(visitor, url, text):
     frames = []
-    visitor.page.once("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    visitor.page.once(
+        "websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame))
+    )
     visitor.page.goto(url)
     visitor.sees(text)
     return sum(map(len, frames))
