@@ -123,7 +123,10 @@ def test_topics(manual, published):
 
 def test_example_payloads_have_the_keys_of_real_ones(manual, published):
     for topic, ((example,), _) in manual.table("Topic").items():
-        assert shape(example) in map(shape, filter(None, published[topic])), topic
+        real = [shape(text) for text in published[topic] if text]
+        if topic.endswith("/view"):  # docs/widgets.md has its other keys
+            real = [keys[:1] for keys in real]
+        assert shape(example) in real, topic
 
 
 def test_the_example_conversation(manual, server):

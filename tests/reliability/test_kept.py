@@ -102,3 +102,18 @@ async def test_every_game_plays_on_to_its_end(kept):
     assert await replays(local, rooms["threes-scorekeeper"])
 
     assert (await local.do("ivy", "START"))["room"] == rooms["waiting"]
+
+
+@pytest.mark.parametrize("kept", range(2, len(MIGRATIONS) + 1), indirect=True)
+async def test_undo_marks_roles_and_bans_hold(kept):
+    local, facts = kept
+    sheet = facts["rooms"]["corrected"]
+    await local.do("ned", "UNDO", step=local.json(f"rooms/{sheet}/undo")["step"])
+    await local.do("ned", "SEAT", playerID="pat")
+    await local.do("ned", "FINISH")
+    assert [seat["name"] for seat in local.json(f"rooms/{sheet}")["players"]] == ["max", "ned", "Gran", "pat"]
+    assert await replays(local, sheet)
+    assert (await local.do("ray", "HISTORY"))["games"][0]["summary"][1]["left"]
+    assert (await local.send("pest", {"command": "HELLO"}))["error"]["code"] == "banned"
+    assert [each["command"] for each in (await local.do("olga", "AUDIT"))["entries"]] == ["ANNOUNCE", "BAN"]
+    await local.until(lambda: local.json("hosts/local").get("notice") == "Welcome")

@@ -13,6 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 from tablecast.accounts import hash_secret
+from tablecast.core.operators.model import NewRole
 from tablecast.store.sqlite import writer as sqlite_writer
 from tablecast.store.sqlite.file import MIGRATIONS
 from tests.reliability.local import hosting
@@ -67,6 +68,28 @@ async def fill(database):
         command = {"command": "RECORD", "message": {"round": 2, "points": 9}, "id": "kept"}
         receipt = {"session": "gus", "command": command, "reply": await local.send("gus", command)}
 
+        rooms["corrected"] = await begin(
+            local, "threes-scorekeeper", ["max", "ned"], admit="ask", acePoints=15
+        )
+        await local.do("max", "ADD_GUEST", name="Gran")
+        await local.do("max", "RECORD", playerID="guest.1", points=45)
+        for player in ("oli", "pat", "pest"):
+            await local.do(player, "JOIN", room=rooms["corrected"])
+        await local.do("max", "KICK", playerID="pest")
+        await local.do("max", "SEAT", playerID="oli", row="guest.1")
+        await local.do("ned", "FINISH")
+        await local.do("ned", "UNDO")
+
+        rooms["claimed"] = await begin(local, "punto", ["quinn", "ray"])
+        await local.play(rooms["claimed"], 2)
+        await local.do("ray", "LEAVE")
+        await local.do("quinn", "CLAIM")
+
+        await local.store.add_account("olga", hash_secret(SECRET.encode()), DATE)
+        await local.store.club.write([NewRole("olga", True)])
+        await local.do("olga", "BAN", playerID="pest", reason="Rude")
+        await local.do("olga", "ANNOUNCE", text="Welcome")
+
         rooms["waiting"] = (await local.do("ivy", "CREATE", game="threes", name="Kitchen"))["room"]
         await local.do("ivy", "ADD_BOT", level="hard")
 
@@ -77,7 +100,8 @@ async def fill(database):
         topics = {
             topic: payload.decode()
             for topic, payload in sorted(local.retained.items())
-            if topic.startswith(("rooms/", "sessions/")) or topic.endswith("/leaderboard")
+            if (topic.startswith(("rooms/", "sessions/")) and "_lobby" not in topic)
+            or topic.endswith("/leaderboard")
         }
         local.store.fold = mock.AsyncMock()  # so that it ends as after a crash, with commits in its tail
     return {"date": DATE, "secret": SECRET, "key": KEY, "rooms": rooms, "receipt": receipt, "topics": topics}
