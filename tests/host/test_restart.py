@@ -8,7 +8,8 @@ def state(player):
     return {
         topic: text
         for topic, text in player.topics.items()
-        if not topic.startswith(("hosts/", "rooms/_lobby/")) and not topic.endswith(("/deadline", "/snap/timer"))
+        if not topic.startswith(("hosts/", "rooms/_lobby/"))
+        and not topic.endswith(("/deadline", "/snap/timer"))
     }
 
 

@@ -61,7 +61,7 @@ class RoomsOf(Survey, frozen=True):
     player_id: str
 
     def take(self, world: World) -> list[tuple[int, str, dict[str, object]]]:
-        """Each room's entry, behind the keys that sort the last active one first."""
+        """A sort key, the code and the entry of each room. The last active one sorts first."""
         codes = {*world.rooms_of(self.player_id), *world.created.get(self.player_id, ())}
         rooms = (room for room in map(world.rooms.__getitem__, codes) if _is_mine(room, self.player_id))
         latest = sorted((-room.active_at, room.code) for room in rooms)[:_MOST_ROOMS]

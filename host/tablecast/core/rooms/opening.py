@@ -86,7 +86,7 @@ def _is_open(room: Room) -> bool:
 
 
 def check_limit(change: Change, session: Session) -> None:
-    """At the limit of open rooms, one that everyone left long ago makes way. It needs `OpenRooms` loaded."""
+    """At the limit of open rooms, one that everyone left long ago expires early. Needs `OpenRooms` loaded."""
     limit = change.world.policy.max_rooms_per_session
     if sum(OpenRooms(session.id).answers(change.world, change.loaded)) < limit:
         return
@@ -101,7 +101,7 @@ def check_limit(change: Change, session: Session) -> None:
 
 
 def _drop_leftovers(change: Change, creator: str) -> None:
-    """Ended rooms count towards the limit too, but an empty one makes way. Its game stays in the history."""
+    """Closes the creator's oldest empty, ended rooms beyond the limit. Their games stay in the history."""
     mine = _created(change, creator)
     excess = len(mine) + 1 - change.world.policy.max_rooms_per_session
     for room in [it for it in mine if it.empty and it.status != "waiting"][: max(0, excess)]:

@@ -11,7 +11,7 @@ from tablecast.kit.traits import traits
 
 
 def find_room(change: Change, session: Session, rules: type[Game]) -> Room:
-    """A waiting room always has space: one that is full of ready players has started."""
+    """Any waiting room will do: if it is full, a player who is not ready gives up their seat."""
     if not traits(rules).bots:
         raise Refusal("bad_message", f"{rules.title} has no quick match. CREATE a room.")
     rooms = [change.world.rooms[code] for code in change.world.quick_waiting.get(rules.name, ())]

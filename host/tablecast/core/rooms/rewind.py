@@ -1,7 +1,7 @@
 """The commands that read a game's stored log: LOG, UNDO and REOPEN.
 
-A snapshot holds only the present position. An earlier one is found by replaying the log, so a game needs
-no code for UNDO, and an evening's worth of steps to undo costs a move nothing.
+A snapshot holds only the present position. An earlier one is found by replaying the log. So a game needs no
+code for UNDO, and no move has to store earlier positions.
 """
 
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ from tablecast.kit.messages import Refusal
 from tablecast.kit.traits import traits
 
 _LOG_PAGE = 500
-MOST_STEPS = 2000  # to replay, during which all other rooms wait
+MOST_STEPS = 2000  # a longer log is not replayed, since all other rooms wait meanwhile
 
 
 def log_loads(world: World, session: Session, _: Log, __: Loaded) -> Iterator[Load]:
@@ -72,7 +72,8 @@ def undo(change: Change, session: Session, message: Undo) -> None:
     *earlier, last = _stages(_stored(change, GameRecord(match.game_id, match.step), match.step), rules)
     if not earlier:
         raise Refusal("wrong_phase", "There is nothing to undo.")
-    before, seq, time_left = earlier[-1], change.seq(room), match.undoable and match.undoable.time_left
+    before, seq = earlier[-1], change.seq(room)
+    time_left = match.undoable.time_left if match.undoable else None
     undone = orjson.loads(match.undoable.shown) if match.undoable else last.summary
     told = event("undone", session.id, **{key: it for key, it in undone.items() if key != "playerID"})
     match = replace(

@@ -161,6 +161,9 @@ def _retired(room: Room, seat: Seat) -> bool:
 
 
 def _orphaned(change: Change, room: Room) -> bool:
-    """Whether nobody is there to let a newcomer in. Without a key, a phone that sleeps does not count yet."""
+    """Whether nobody is there to let a newcomer in.
+
+    In a room with no key the newcomer may be a stranger, so the players must have been away for longer.
+    """
     latest = change.now - (0 if room.key_hash else ORPHANED_SHEET_MS)
     return all(each.gone and (each.absent_since or 0) <= latest for each in room.humans)

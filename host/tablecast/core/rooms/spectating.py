@@ -12,7 +12,7 @@ from tablecast.core.model import Room
 from tablecast.core.policy import RECOUNT_MS, ms
 from tablecast.kit.game import Event
 
-_SWEEPS = 10  # in the time for which an absent spectator is remembered
+_SWEEPS = 10  # at most, within the time for which an absent spectator is remembered
 
 
 def watch(change: Change, room: Room, spectator: Spectator) -> Room:

@@ -30,7 +30,7 @@ def next_due(room: Room, policy: Policy, now: int) -> int | None:
 
 
 def tick(change: Change, room: Room) -> None:
-    """Does what is due in the room as it is now: a move that came first has taken its deadline away."""
+    """Does what is due in the room as it is now. If a move came first, its deadline is no longer there."""
     policy, match = change.world.policy, room.running
 
     def due(time: int | None) -> bool:
@@ -88,7 +88,7 @@ def report_fault(change: Change, room: Room) -> None:
 
 
 def clock_set(change: Change, room: Room) -> None:
-    """After a step of the wall clock, no wait changes, but the time that the wire gives for its end does."""
+    """After a step of the wall clock, publishes the end of each wait in the new time."""
     match = room.running
     if room.starts_at or (match and (match.deadline or match.resumes_at)):
         change.edit(room, event("clock_set"))
