@@ -152,7 +152,7 @@ class PersistentSessions:
         except (sqlite3.Error, OSError) as error:
             if not self._failing:
                 log.warning(
-                    "Kept subscriptions are in memory only until %s can be written: %s", file.path, error
+                    "Persistent sessions are in memory only until %s can be written: %s", file.path, error
                 )
             self._failing = True
             self._unsaved.add(keys.pop())  # any key, to try again
