@@ -28,6 +28,7 @@ from tablecast.registry import load_games
 from tablecast.runtime.watchdog import trial_games
 
 _MOST_WORKERS = 4
+_LEAST_SECONDS = 0.3  # however many bots wait: with much less, the search makes plain mistakes
 _START_SECONDS = 60
 _GRACE_SECONDS = 1.0  # for a worker that the system has kept waiting
 _LINE_BYTES = 2**24
@@ -70,9 +71,9 @@ class ProcessThinker:
         self._thinking += 1
         try:
             await self._free.acquire()
-            share = min(1, self._size / self._thinking)
+            share = min(seconds, max(_LEAST_SECONDS, seconds * self._size / self._thinking))
             # The exchange outlives a cancelled turn, so that the worker stays in step.
-            task = asyncio.create_task(self._exchange(thought, 0.8 * seconds * share, seconds))
+            task = asyncio.create_task(self._exchange(thought, 0.8 * share, seconds))
             self._tasks.add(task)
             task.add_done_callback(self._finished)
             answer = await asyncio.shield(task)

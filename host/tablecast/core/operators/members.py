@@ -67,7 +67,7 @@ class LeaveRooms(Step, frozen=True):
 
 
 def player_loads(_: World, __: Session, message: Invite | Reset, ___: Loaded) -> Iterator[Load]:
-    if message.player_id:
+    if message.player_id is not None:
         yield PlayerWithId(message.player_id)
 
 
