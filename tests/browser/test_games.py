@@ -63,10 +63,8 @@ def test_resnappt(server, two_players):
     ann.audit()
 
     bob.click("Play again")
-    ann.sees("Bob wants to play again.")
+    bob.sees("Last game")
     ann.click("Play again")
-    ann.sees("Last game")
-    ann.click("Start game")
     expect(bob.page.locator(".rune-hand .card")).to_have_count(3)
 
 
