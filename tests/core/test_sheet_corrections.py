@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 import pytest
 
@@ -203,6 +204,13 @@ def test_one_who_was_kicked_cannot_reopen_the_sheet(hall, code):
     game_id = hall.get(f"rooms/{code}")["gameID"]
     hall.wait(6 * 3600)
     assert hall.refusal("bob", "REOPEN", gameID=game_id) == "kicked"
+
+
+def test_a_sheet_that_goes_dormant_leaves_a_record_that_is_up_to_date(hall, code):
+    hall.do("ann", "RECORD", points=5)
+    hall.wait(24 * 3600)
+    (game,) = hall.disk.games.values()
+    assert hall.disk.rooms[code].dormant and json.loads(game.header)["seats"][0]["rounds"] == [5]
 
 
 def test_an_online_game_cannot_be_reopened(hall):

@@ -85,7 +85,7 @@ class Director:
             self._stop: 4,
             self._takeover: 4,
             self._long_pause: 4,
-            **({self._reshard: 2, self._crash: 30, self._takeover: 15} if len(rig.nodes) > 1 else {}),
+            **({self._reshard: 8, self._crash: 30, self._takeover: 15} if len(rig.nodes) > 1 else {}),
         }
 
     async def step(self):

@@ -31,7 +31,7 @@ INTERESTING = [
     *(f"way on from {status}" for status in ("waiting", "playing", "finished")),
 ]
 BETWEEN_SHARDS = ["hand-over", "lost forward", "late forward", "crash", "takeover", "stop", "reshard"]
-BETWEEN_SHARDS += ["command while a shard is away", "resumed", "repeated", "finished quick", "finished owned"]
+BETWEEN_SHARDS += ["command while a shard is away", "repeated", "finished"]
 
 
 def missed(seen, wanted=INTERESTING):

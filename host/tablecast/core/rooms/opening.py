@@ -9,7 +9,7 @@ from tablecast.core.commands.loads import Load, Survey
 from tablecast.core.commands.messages import Create
 from tablecast.core.model import HOUSE, Room, Seat, Session, key_hash
 from tablecast.core.policy import EMPTY_ROOM_MS
-from tablecast.core.rooms import seating
+from tablecast.core.rooms import play, seating
 from tablecast.core.world import World
 from tablecast.kit.game import Game
 from tablecast.kit.messages import Message, Refusal
@@ -50,7 +50,10 @@ def open_room(
 
 def expire(change: Change, room: Room) -> None:
     """A running game is never lost: its room only leaves memory."""
-    change.rooms[room.code] = replace(room, dormant=True) if room.running else None
+    if room.running is None:
+        change.rooms[room.code] = None
+    else:  # an operator may close it without waking it, and its record must then be whole
+        change.keep(replace(play.update_history(change, room), dormant=True))
 
 
 def may_close(room: Room, player_id: str) -> bool:
