@@ -15,8 +15,7 @@ LATEST_RULES = 1 << 30  # a `rules_version` that no game's is above
 
 
 def event(kind: str, player_id: str | None = None, /, **facts: Any) -> Event:
-    who = {} if player_id is None else {"playerID": player_id}
-    return {"type": kind, **who, **facts}
+    return {"type": kind, **facts} if player_id is None else {"type": kind, "playerID": player_id, **facts}
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from tablecast.core.commands.decide import decide, earlier_reply, next_load
 from tablecast.core.commands.envelope import Command
 from tablecast.core.commands.loads import Load, StoredSession, is_missing
 from tablecast.core.commands.messages import Say
+from tablecast.core.commands.table import COMMANDS
 from tablecast.core.effects import Ban
 from tablecast.core.rooms import upkeep
 from tablecast.core.throttle import Throttle
@@ -129,8 +130,11 @@ class Dispatcher:
     def _awaited(self, request: Request, now: int) -> Load | Turn | None:
         if request.failure:
             return None
-        turn = None if request.loaded else self._fairness.turn_to_await(request.session, request.command)
-        return turn or next_load(self._world, request.session, request.command, request.loaded, now)
+        session, command = request.session, request.command
+        may_wait = command.name in COMMANDS and not request.loaded  # a game's move never waits for a turn
+        if may_wait and (turn := self._fairness.turn_to_await(session, command)):
+            return turn
+        return next_load(self._world, session, command, request.loaded, now)
 
     async def _fetch(self, awaited: Load | Turn) -> object:
         return await (

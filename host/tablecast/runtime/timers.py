@@ -21,11 +21,23 @@ class Timers:
         # With several shards, this is asked before a wait for a move ends.
         self.can_move: Callable[[Room], Awaitable[bool]] | None = None
         self._asking: dict[str, asyncio.Task[None]] = {}
+        self._changed: dict[str, float] = {}  # by room: the seconds to leave it alone
         self._loop = asyncio.get_running_loop()
         self._set: dict[str, tuple[int, asyncio.TimerHandle]] = {}
 
     def watch(self, code: str, rest: float = 0) -> None:
-        room, now = self._world.rooms.get(code), self._engine.clock.steady()
+        """Sets the room's timer in the loop's next turn: once, however often the room changes until then."""
+        if not self._changed:
+            self._loop.call_soon(self._set_changed)
+        self._changed[code] = rest
+
+    def _set_changed(self) -> None:
+        changed, self._changed, now = self._changed, {}, self._engine.clock.steady()
+        for code, rest in changed.items():
+            self._set_timer(code, rest, now)
+
+    def _set_timer(self, code: str, rest: float, now: int) -> None:
+        room = self._world.rooms.get(code)
         due = upkeep.next_due(room, self._world.policy, now) if room else None
         current = self._set.get(code)
         # Most moves only put a deadline off. The early timer then finds nothing due, and is set again.
@@ -42,6 +54,7 @@ class Timers:
         for _, handle in self._set.values():
             handle.cancel()
         self._set.clear()
+        self._changed.clear()
         for task in self._asking.values():
             task.cancel()
 
@@ -50,6 +63,8 @@ class Timers:
 
     def _ring(self, code: str) -> None:
         del self._set[code]
+        if code in self._changed:  # it is about to be set anew
+            return
         room = self._world.rooms[code]
         match, now = room.running, self._engine.clock.steady()
         ends = [time for time in (match.deadline, match.timer_ends) if time is not None] if match else []
