@@ -53,6 +53,8 @@ class GroupCommit:
         self._carry_out = carry_out
         self.healthy = True
         self._outcomes: list[Outcome] = []
+        self._batch = Batch()  # their writes
+        self._first_write: int | None = None  # the outcomes before it rest only on earlier commits
         self._waiters: list[asyncio.Future[None]] = []
         self._busy = False
         self._wake = asyncio.Event()
@@ -62,6 +64,11 @@ class GroupCommit:
         return len(self._outcomes)
 
     def submit(self, outcome: Outcome) -> None:
+        if outcome.writes:
+            self._batch.add(outcome.writes)
+            outcome.writes = None  # freeing it now is cheaper than after the commit
+            if self._first_write is None:
+                self._first_write = len(self._outcomes)
         self._outcomes.append(outcome)
         self._wake.set()
 
@@ -128,22 +135,21 @@ class GroupCommit:
             self._wake.set()
 
     async def _flush(self) -> None:
-        outcomes, self._outcomes = self._outcomes, []
-        # Those before the first write rest only on what is already stored.
-        first = next((n for n, outcome in enumerate(outcomes) if outcome.writes), len(outcomes))
+        outcomes, batch, first = self._take()
         self._publish(outcomes[:first])
         outcomes = outcomes[first:]
-        batch = Batch()
-        for outcome in outcomes:
-            if outcome.writes is not None:
-                batch.add(outcome.writes)
         if not (outcomes or self.healthy):
             await self._probe()
         if not outcomes or await self._commit(batch):
             self._publish(outcomes, await self._after_commit(batch))
         else:
-            outcomes, self._outcomes = outcomes + self._outcomes, []
-            self._roll_back(outcomes)
+            self._roll_back(outcomes + self._take()[0])
+
+    def _take(self) -> tuple[list[Outcome], Batch, int]:
+        first = len(self._outcomes) if self._first_write is None else self._first_write
+        taken = self._outcomes, self._batch, first
+        self._outcomes, self._batch, self._first_write = [], Batch(), None
+        return taken
 
     async def _commit(self, batch: Batch) -> bool:
         try:

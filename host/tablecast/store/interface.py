@@ -34,7 +34,7 @@ class IdTaken(Exception):
     """An account with that id exists."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Batch:
     """The writes of one transaction."""
 
@@ -58,7 +58,8 @@ class Batch:
         self.club += later.club
 
     def __bool__(self) -> bool:
-        return any(vars(self).values())
+        play = self.rooms or self.receipts or self.log
+        return bool(play or self.spectators or self.sessions or self.games or self.results or self.club)
 
 
 class Account(NamedTuple):
