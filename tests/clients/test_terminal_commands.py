@@ -143,7 +143,7 @@ def test_a_room_goes_on_without_its_owner_and_a_stand_in_plays(people):
 
 
 def test_a_win_is_claimed_from_a_leaver_and_shows_everywhere(people):
-    ann, bob = people("Ann", "Ann")
+    ann, bob = sorted(people("Ann", "Ann"), key=lambda person: person.id)  # the later id gets the number
     ann.opens(f"punto {SLOW_BOTS}", bob)
     ann.does("start")
     ann.moves()

@@ -42,7 +42,7 @@ async def test_a_session_sends_50_commands_a_second_in_bursts_of_100():
         rig.replies.clear()
         for _ in range(count):
             rig.post(session, "HELLO")
-        await rig.sleep(0.0001)
+        await rig.sleep(0.1)  # so many from outside a room take several turns
         assert len(rig.replies[session]) == count
         return sum(reply["ok"] for reply in rig.replies[session])
 
@@ -51,7 +51,7 @@ async def test_a_session_sends_50_commands_a_second_in_bursts_of_100():
         code, why = refusal(rig.replies["ann"][-1])
         assert code == "rate_limited" and "50" in why and "100" in why
         assert await accepted("bob", 10) == 10
-        await rig.sleep(1)
+        await rig.sleep(0.81)
         assert await accepted("ann", 150) == 50
         await rig.sleep(60)
         assert await accepted("ann", 150) == 100

@@ -2,9 +2,9 @@
 
 import asyncio
 import copy
-import dataclasses
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -50,12 +50,12 @@ def instead_of(owner, name, *promises, shards=1, scene=None):
 
 @instead_of(engine, "writes_of", Promise.KEPT)
 def a_receipt_is_not_committed_with_its_effect(writes_of, change):
-    return dataclasses.replace(writes_of(change), receipts=[])
+    return msgspec.structs.replace(writes_of(change), receipts=[])
 
 
 @instead_of(engine, "writes_of", Promise.KEPT)
 def a_move_is_not_logged(writes_of, change):
-    return dataclasses.replace(writes_of(change), log=[])
+    return msgspec.structs.replace(writes_of(change), log=[])
 
 
 @instead_of(World, "receipt", Promise.ONCE)

@@ -11,6 +11,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from tablecast.core.change import Change
 from tablecast.core.commands.decide import decide, earlier_reply, next_load
 from tablecast.core.commands.envelope import Command
 from tablecast.core.commands.loads import Load, StoredSession, is_missing
@@ -71,8 +72,8 @@ class Dispatcher:
         session, command = request.session, request.command
         try:
             # 2. Take turns in a crowd, and load what the command needs. Only this session waits for it.
-            change = self._engine.begin(request.loaded, admitted=request.entering)
-            if self.queues.must_wait(request, self._awaited(request, change.wall), self.handle):
+            change = self._engine.begin(request.loaded, request.entering)
+            if self.queues.must_wait(request, self._awaited(request, change), self.handle):
                 return
             if request.failure:
                 raise request.failure
@@ -127,14 +128,14 @@ class Dispatcher:
         if session not in self._world.present:
             self._world.forget(session)
 
-    def _awaited(self, request: Request, now: int) -> Load | Turn | None:
-        if request.failure:
-            return None
+    def _awaited(self, request: Request, change: Change) -> Load | Turn | None:
         session, command = request.session, request.command
-        may_wait = command.name in COMMANDS and not request.loaded  # a game's move never waits for a turn
-        if may_wait and (turn := self._fairness.turn_to_await(session, command)):
-            return turn
-        return next_load(self._world, session, command, request.loaded, now)
+        known = self._world.sessions.get(session)
+        is_move = command.name not in COMMANDS
+        if request.failure or (is_move and known and known.room in self._world.rooms):
+            return None
+        turn = None if is_move or request.loaded else self._fairness.turn_to_await(session, command)
+        return turn or next_load(self._world, session, command, request.loaded, change.wall)
 
     async def _fetch(self, awaited: Load | Turn) -> object:
         return await (

@@ -6,8 +6,9 @@ Accounts and roles are written apart from batches, by any process.
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
+
+from msgspec import Struct
 
 from tablecast.core.effects import Notice
 from tablecast.core.model import Receipt, Session
@@ -34,18 +35,17 @@ class IdTaken(Exception):
     """An account with that id exists."""
 
 
-@dataclass(slots=True)
-class Batch:
+class Batch(Struct):
     """The writes of one transaction."""
 
-    rooms: dict[str, Snapshot | None] = field(default_factory=dict)  # None deletes, with its spectators
-    spectators: dict[tuple[str, str], bytes | None] = field(default_factory=dict)  # by room and playerID
-    sessions: dict[str, Session] = field(default_factory=dict)
-    receipts: list[Receipt] = field(default_factory=list)  # each takes the slot `number % RECEIPTS`
-    games: dict[str, GameEntry] = field(default_factory=dict)
-    log: list[LogEntry] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)  # to `rate`, in order, inside the transaction
-    club: list[ClubWrite] = field(default_factory=list)  # in order, after all the others
+    rooms: dict[str, Snapshot | None] = {}  # None deletes, with its spectators
+    spectators: dict[tuple[str, str], bytes | None] = {}  # by room and playerID
+    sessions: dict[str, Session] = {}
+    receipts: list[Receipt] = []  # each takes the slot `number % RECEIPTS`
+    games: dict[str, GameEntry] = {}
+    log: list[LogEntry] = []
+    results: list[Result] = []  # to `rate`, in order, inside the transaction
+    club: list[ClubWrite] = []  # in order, after all the others
 
     def add(self, later: "Batch") -> None:
         self.rooms |= later.rooms

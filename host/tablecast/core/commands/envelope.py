@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import orjson
@@ -16,6 +16,8 @@ from tablecast.core.commands.messages import RoomCode
 from tablecast.core.policy import Policy
 from tablecast.kit.messages import Blank, Message, Move, Refusal, unquoted
 from tablecast.kit.topics import to_json
+
+M = TypeVar("M", bound=Move)
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
@@ -49,8 +51,8 @@ class Command(Struct, frozen=True):
         head = orjson.dumps(keys if self.offer is None else (*keys, self.offer))
         return blake2b(head + self.message, digest_size=8).digest()
 
-    def read(self, kind: type[Move]) -> Move:
-        shared = _read_shared(kind, self.message) if len(self.message) <= _SHORT_MESSAGE else None
+    def read(self, kind: type[M]) -> M:
+        shared: Any = _read_shared(kind, self.message) if len(self.message) <= _SHORT_MESSAGE else None
         return _read(kind, self.message) if shared is None else shared
 
     def accepted(self, extras: Mapping[str, Any]) -> bytes:
@@ -65,7 +67,7 @@ class Command(Struct, frozen=True):
         )
 
 
-def _read(kind: type[Move], message: bytes) -> Move:
+def _read(kind: type[M], message: bytes) -> M:
     return kind.read(orjson.loads(message), kind.command)
 
 
