@@ -6,6 +6,7 @@ stops being so. Nothing outside this package needs to know which kind of link it
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from tablecast.core.topics.names import Publication
@@ -94,6 +95,10 @@ class Link(ABC):
     @abstractmethod
     def publish(self, publications: Sequence[Publication]) -> None:
         """In order, without waiting."""
+
+    def reading_paused(self, seconds: float) -> AbstractContextManager[None]:
+        """May hold back the listener's calls until the block ends, for at most that long."""
+        return nullcontext()
 
     def cut(self, session_id: str) -> None:  # noqa: B027
         """Closes a session's connections, after what was published. The broker forgets its secret."""

@@ -6,6 +6,7 @@ rolled back, newest first, because a later one may rest on an earlier one.
 """
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -18,6 +19,7 @@ from tablecast.runtime.metrics import Metrics
 from tablecast.store.interface import Batch, HostStore, OutcomeUnknown, Unavailable
 
 RETRY_SECONDS = 1.0
+_PAUSE_SECONDS = 0.1
 _CROWD = 8  # outcomes in a commit, after which more commands are probably waiting
 _GATHER_ROUNDS = 3
 _TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, and for the inbox
@@ -152,8 +154,12 @@ class GroupCommit:
         return taken
 
     async def _commit(self, batch: Batch) -> bool:
+        # What arrives during a commit is for the next one anyway. One of several hosts hears every command,
+        # and it is far cheaper to wake once for all of them than once for each.
+        sharded = self._store.shard.total > 1
         try:
-            await self._store.commit(batch)
+            with self._link.reading_paused(_PAUSE_SECONDS) if sharded else contextlib.nullcontext():
+                await self._store.commit(batch)
         except Unavailable as error:
             self._set_health(error)
             return False

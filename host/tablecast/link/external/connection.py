@@ -9,6 +9,7 @@ here too.
 """
 
 import asyncio
+import contextlib
 import io
 import logging
 import re
@@ -16,7 +17,7 @@ import secrets
 import socket
 import ssl
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
 
 import paho.mqtt.client as mqtt
@@ -187,6 +188,24 @@ class Connection:
     async def ended(self) -> str:
         """Returns the cause."""
         return await asyncio.shield(self._ended)
+
+    @contextlib.contextmanager
+    def reading_paused(self, seconds: float) -> Iterator[None]:
+        """Leaves what arrives in the socket until the block ends, or for that long."""
+
+        def resume() -> None:
+            timer.cancel()
+            if self.alive:
+                self._loop.add_reader(self._descriptor, self._read)
+
+        if self.alive:
+            self._loop.remove_reader(self._descriptor)
+        timer = self._loop.call_later(seconds, resume)
+        try:
+            yield
+        finally:
+            resume()
+            self._read()  # at once, or a block that follows could keep it waiting again
 
     def leave(self) -> None:
         """Sends DISCONNECT, so that the Will is dropped."""

@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
@@ -122,6 +123,10 @@ class ExternalLink(Link):
         if prefix := self._prefix:
             publications = [(prefix + topic, payload, retain) for topic, payload, retain in publications]
         self._connection.publish(publications)
+
+    def reading_paused(self, seconds: float) -> AbstractContextManager[None]:
+        connection = self._connection
+        return connection.reading_paused(seconds) if connection else contextlib.nullcontext()
 
     def cut(self, session_id: str) -> None:
         self._revoke(session_id, LoginChange.DELETE)
