@@ -3,23 +3,27 @@
 from collections.abc import Iterable
 
 from tablecast_broker import encoding
+from tablecast_broker.access import Owner
 from tablecast_broker.client import Client
 from tablecast_broker.encoding import FLAGGED5, PLAIN, plain_header
 from tablecast_broker.outbox import Outbox
 from tablecast_broker.router import Router
 
+_UNLISTED: tuple[None, list[Outbox], dict[int, list[Outbox]]] = None, [], {}
+
 
 def deliver(messages: Iterable[tuple[str, bytes, bool]], router: Router[Client]) -> None:
     """Each client gets all that is for it in one write."""
-    routes, last = router.routes, None
+    routes = router.routes
     outboxes: set[Outbox] = set()
+    # One owner's topics mostly have the same subscribers, whose outboxes are then listed only once.
+    listed: dict[Owner, tuple[object, list[Outbox], dict[int, list[Outbox]]]] = {}
     for topic, payload, retain in messages:
-        name, readers = routes.get(topic) or router.find(topic)
-        # Consecutive messages often have the same readers, so their outboxes are listed only once.
-        if readers != last:
-            last = owner, audiences = readers
-            plain: list[Outbox] = []
-            version5: dict[int, list[Outbox]] = {}  # by form
+        name, (owner, audiences) = routes.get(topic) or router.find(topic)
+        last, plain, version5 = listed.get(owner, _UNLISTED)
+        if audiences != last:
+            plain, version5 = [], {}  # the second by form
+            listed[owner] = audiences, plain, version5
             for client, form in (audiences[0] if len(audiences) == 1 else _merge(audiences)).items():
                 if owner in client.readable:
                     outboxes.add(client.outbox)

@@ -15,7 +15,7 @@ from tablecast.core.commands.messages import Join
 from tablecast.core.world import World
 from tablecast.kit.messages import Refusal
 
-_COMMANDS_A_TURN = 32
+_COMMANDS_A_TURN = 16
 # Between turns. A loop that never rests keeps the interpreter from the commit's thread.
 _REST_SECONDS = 0.002
 

@@ -107,7 +107,9 @@ class View:
         )
         regrouped = spectators or outline != self._room
         if regrouped:
-            self._room, self._standing, self._drawn = outline, None, None
+            # A spectator changes nothing on the table, unless they have had a seat at it.
+            if outline != self._room or any(each in self._players for each in spectators):
+                self._room, self._standing, self._drawn = outline, None, None
             self._regroup(room, spectators, update)
         if match is not None:
             self._show_table(room, match, now, update.state)
