@@ -3,12 +3,15 @@
 import asyncio
 import gc
 import itertools
+import secrets
+import threading
 from collections.abc import Awaitable, Callable
 from functools import partial
 from time import perf_counter
 
 from tablecast_clients.bench.rooms import HouseTable, Member, Room
 from tablecast_clients.bench.run import Figures, Run, milliseconds, ratio
+from tablecast_clients.client import Client
 
 _PROBE_SECONDS = 0.02
 _SETTLE_SECONDS = 1.2  # a large room publishes its count of spectators once a second
@@ -16,12 +19,25 @@ _SETTLE_SECONDS = 1.2  # a large room publishes its count of spectators once a s
 
 class Crowd(Run):
     async def measure(self) -> Figures:
+        at, session = self.load.endpoint, f"bench-{secrets.token_hex(5)}"
+        scheme = ("mqtt" if at.path is None else "ws") + ("s" if at.tls else "")
+        host = f"[{at.host}]" if ":" in at.host else at.host
+        address = at.origin or f"{scheme}://{host}:{at.port}{at.path or ''}"
+        with await asyncio.to_thread(
+            Client, address, session, prefix=at.prefix, tls=at.tls
+        ) as self.bystander:
+            await asyncio.to_thread(self.bystander.send, "CREATE", game=self.plan.game)
+            figures = await self._measure()
+            await asyncio.to_thread(self.bystander.send, "LEAVE")
+        return figures
+
+    async def _measure(self) -> Figures:
         plan = self.plan
         self.room = (HouseTable if plan.house else Room)(self.load, plan.players)
-        self.bystander, self.waits = Member(self.load), list[float]()
+        self.waits = list[float]()
         self.spectators = [Member(self.load) for _ in range(plan.spectators)]
         await self.register()
-        await self.each("Seating players", [partial(self.room.open, plan.game), self._open_elsewhere])
+        await self.each("Seating players", [partial(self.room.open, plan.game)])
         code, topics = self.room.code, f"rooms/{self.room.code}/#"
 
         gc.disable()  # a pause here would be taken for the host's
@@ -51,18 +67,14 @@ class Crowd(Run):
             "moves": len(self.load.latencies),
         }
 
-    async def _open_elsewhere(self) -> None:
-        await self.bystander.open()
-        await self.bystander.ask("CREATE", game=self.plan.game)
-
     async def _all(self, phase: str, job: Callable[[Member], Awaitable[object]]) -> None:
         await self.each(phase, [partial(job, each) for each in self.spectators])
 
     async def _wave(self, command: str, **message: object) -> float:
         """The server's CPU time when every spectator sends this command at the same moment."""
         jobs = [partial(each.ask, command, **message) for each in self.spectators]
-        before, over = self.cpu(), asyncio.Event()
-        probing = asyncio.create_task(self._probe(over))
+        before, over = self.cpu(), threading.Event()
+        probing = asyncio.create_task(asyncio.to_thread(self._probe, over))
         try:
             await self.each(f"Everyone sends {command}", jobs, at_once=len(jobs))
         finally:
@@ -71,15 +83,14 @@ class Crowd(Run):
         await asyncio.sleep(_SETTLE_SECONDS)
         return self.cpu() - before
 
-    async def _probe(self, over: asyncio.Event) -> None:
-        """Times the replies to a player in another room, whose command is stored and published."""
+    def _probe(self, over: threading.Event) -> None:
+        """Times a command in another room. On the crowd's event loop it would time the generator too."""
         for number in itertools.count(len(self.waits)):
             sent = perf_counter()
-            await self.bystander.ask("RENAME", name=f"Elsewhere {number}")
+            self.bystander.send("RENAME", name=f"Elsewhere {number}")
             self.waits.append(perf_counter() - sent)
-            if over.is_set():
+            if over.wait(_PROBE_SECONDS):
                 return
-            await asyncio.sleep(_PROBE_SECONDS)
 
     async def _moves(self, phase: str, seconds: float) -> float | None:
         """Lets the room play for that long, and returns the server's CPU milliseconds a move."""
