@@ -19,7 +19,7 @@ from tablecast.runtime.metrics import Metrics
 from tablecast.store.interface import Batch, HostStore, OutcomeUnknown, Unavailable
 
 RETRY_SECONDS = 1.0
-_PAUSE_SECONDS = 0.1
+_PAUSE_SECONDS = 0.25
 _CROWD = 8  # outcomes in a commit, after which more commands are probably waiting
 _GATHER_ROUNDS = 3
 _TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, and for the inbox

@@ -8,7 +8,6 @@ topics, the second stores the new room's code. A crash at any point leaves one h
 import asyncio
 import contextlib
 from enum import IntEnum
-from weakref import WeakValueDictionary
 
 from tablecast.core.commands.loads import StoredSession
 from tablecast.core.commands.messages import Away
@@ -51,28 +50,41 @@ class Holder:
             peers,
             leftovers,
         )
-        self._turns = WeakValueDictionary[str, asyncio.Lock]()
+        self._loop = asyncio.get_running_loop()
+        self._last: dict[str, asyncio.Future[None]] = {}  # by session: the end of its latest command
 
     async def carry_out(self, forward: Forward) -> tuple[int, Next]:
         """Returns the session's holder once the reply is published. Raises NoAnswer if there is no reply."""
-        session, here = forward.session, self._world.shard.number
-        received = asyncio.get_running_loop().time()
-        request = Request(session, command=forward.command, received=received, entering=forward.admitted)
-        async with self._turns.setdefault(session, asyncio.Lock()):
-            try:
-                if (holder := await self._holder_of(session)) != here:
-                    return holder, Next.REDIRECT
-                self._presence.heard(session, forward.command.name == Away.command)
-            except Unavailable:
-                request.failure = UNAVAILABLE
-            connections = self._leftovers.connections
-            await self._dispatcher.finish(request)
-            if request.destination is None or request.failure:
-                return here, Next.NOTHING
+        session = forward.session
+        request = Request(
+            session, command=forward.command, received=self._loop.time(), entering=forward.admitted
+        )
+        earlier, end = self._last.get(session), self._loop.create_future()
+        self._last[session] = end
+        try:
+            if earlier is not None:  # its home gave up on that one, or was replaced
+                await asyncio.shield(earlier)
+            return await self._carry_out(request)
+        finally:
+            end.set_result(None)
+            if self._last.get(session) is end:
+                del self._last[session]
+
+    async def _carry_out(self, request: Request) -> tuple[int, Next]:
+        session, here = request.session, self._world.shard.number
+        try:
+            if session not in self._world.sessions and (holder := await self._holder_of(session)) != here:
+                return holder, Next.REDIRECT
+            self._presence.heard(session, request.command.name == Away.command)
+        except Unavailable:
+            request.failure = UNAVAILABLE
+        connections = self._leftovers.connections
+        await self._dispatcher.finish(request)
+        if request.destination is not None and not request.failure:
             with contextlib.suppress(Unavailable, NoAnswer):
                 holder = await self._hand_over(session, request.destination or None, connections)
                 return holder, Next.ENTER if request.destination else Next.NOTHING
-            return here, Next.NOTHING
+        return here, Next.NOTHING
 
     async def _holder_of(self, session: str) -> int:
         while session not in self._world.sessions:

@@ -5,7 +5,6 @@ does not hold the session says who does. A command that gets lost has no reply, 
 """
 
 import asyncio
-import contextlib
 from collections import OrderedDict, deque
 
 from tablecast.core.commands.envelope import Command, parse
@@ -45,11 +44,10 @@ class Home:
         try:
             while queue:
                 try:
-                    with contextlib.suppress(LeaseLost):
-                        await self._pass_on(session, queue.popleft())
+                    await self._pass_on(session, queue.popleft())
                 except ShardAway:  # the sender has given up on these, and would not expect them to happen
                     queue.clear()
-                except NoAnswer:
+                except (NoAnswer, LeaseLost):
                     pass
         finally:
             del self._queues[session], self._tasks[session]
