@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tablecast_broker import encoding
-from tablecast_broker.access import Owner
+from tablecast_broker.access import PUBLIC, Owner
 from tablecast_broker.client import Client
 from tablecast_broker.encoding import FLAGGED5, PLAIN, plain_header
 from tablecast_broker.outbox import Outbox
@@ -15,7 +15,8 @@ _UNLISTED: tuple[None, list[Outbox], dict[int, list[Outbox]]] = None, [], {}
 def deliver(messages: Iterable[tuple[str, bytes, bool]], router: Router[Client]) -> None:
     """Each client gets all that is for it in one write."""
     routes = router.routes
-    outboxes: set[Outbox] = set()
+    private: set[Outbox] = set()  # those that get a private message, such as a reply
+    public: set[Outbox] = set()
     # One owner's topics mostly have the same subscribers, whose outboxes are then listed only once.
     listed: dict[Owner, tuple[object, list[Outbox], dict[int, list[Outbox]]]] = {}
     for topic, payload, retain in messages:
@@ -24,6 +25,7 @@ def deliver(messages: Iterable[tuple[str, bytes, bool]], router: Router[Client])
         if audiences != last:
             plain, version5 = [], {}  # the second by form
             listed[owner] = audiences, plain, version5
+            outboxes = public if owner is PUBLIC else private
             for client, form in (audiences[0] if len(audiences) == 1 else _merge(audiences)).items():
                 if owner in client.readable:
                     outboxes.add(client.outbox)
@@ -36,7 +38,7 @@ def deliver(messages: Iterable[tuple[str, bytes, bool]], router: Router[Client])
             packet = encoding.publish(name, payload, True, retain and form == FLAGGED5)
             for outbox in version5[form]:
                 outbox.pending.append(packet)
-    for outbox in outboxes:
+    for outbox in (*private, *(public - private)):  # a reply does not wait for the writes to a crowd
         outbox.flush()
 
 

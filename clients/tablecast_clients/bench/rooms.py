@@ -209,7 +209,7 @@ class Room:
             return
         (player, offer), self._next = self._next, None
         move = random.choice(offer["moves"])
-        move |= {"offer": offer["offer"], "room": self.code} if "offer" in offer else {"seq": self._seq}
+        move |= {"offer": offer["offer"]} if "offer" in offer else {"seq": self._seq}
         self._in_flight, self.waiting_since = True, perf_counter()
         if self.audience:
             self.audience.moves.append((self._seq + 1, self.waiting_since))
