@@ -15,6 +15,11 @@ from tablecast_clients.client import Client
 
 _PROBE_SECONDS = 0.02
 _SETTLE_SECONDS = 1.2  # a large room publishes its count of spectators once a second
+_GAMES = "games/#"  # each game's end sends every page the leaderboard
+
+
+async def _unsubscribe(pattern: str, member: Member) -> None:
+    await member.connection.unsubscribe(pattern)
 
 
 class Crowd(Run):
@@ -47,9 +52,10 @@ class Crowd(Run):
         join = await self._wave("JOIN", room=code, spectate=True)
         hello = await self._wave("HELLO")
         watched = await self._moves("Playing for the crowd", plan.seconds)
-        await self._all("Unsubscribing", lambda each: each.connection.unsubscribe(topics))
+        for pattern in topics, _GAMES:
+            await self._all("Unsubscribing", partial(_unsubscribe, pattern))
         undelivered = await self._moves("Playing undelivered", plan.seconds)
-        await self._all("Subscribing", lambda each: each.connection.catch_up(topics))
+        await self._all("Subscribing", lambda each: each.connection.catch_up(topics, _GAMES))
         leave = await self._wave("LEAVE")
 
         def seconds(cpu: float) -> float | None:
