@@ -11,11 +11,10 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from tablecast.core.commands.loads import Load, StoredSession, is_missing
+from tablecast.core.commands.loads import Load, StoredSession
 from tablecast.core.effects import Notice
 from tablecast.core.operators.audit import write
 from tablecast.core.operators.model import Order, OrderDone
-from tablecast.core.operators.steps import Step
 from tablecast.core.operators.table import read_step
 from tablecast.core.rooms.reconcile import reconcile
 from tablecast.kit.messages import Refusal
@@ -84,8 +83,7 @@ class Club:
     async def _follow(self, order: Order, loaded: dict[Load, Any]) -> Outcome:
         try:
             step = read_step(order.step)
-            while (load := self._next_load(step, loaded)) is not None:
-                loaded[load] = await self._loader.fetch(load)
+            await self._loader.fetch_all(lambda: step.loads(self._world, loaded), loaded)
             change = self._engine.begin(loaded)
             with self._engine.watchdog:
                 step.take(change)
@@ -100,8 +98,3 @@ class Club:
             fault = not isinstance(error, Refusal)
             log.warning("An order cannot be carried out", extra={"cause": str(error)}, exc_info=fault)
             return Outcome(Batch(club=[OrderDone(order.id)]))
-
-    def _next_load(self, step: Step, loaded: dict[Load, Any]) -> Load | None:
-        return next(
-            (it for it in step.loads(self._world, loaded) if is_missing(self._world, it, loaded)), None
-        )

@@ -100,8 +100,7 @@ class Dispatcher:
     async def finish(self, request: Request) -> None:
         """Handles the request, and returns once its outcome is published or rolled back."""
         self.handle(request)
-        if self.queues.length(request.session):
-            await self.queues.emptied(request.session)
+        await self.queues.emptied(request.session)
         await self._commits.flushed()
 
     def update_presence(self, update: PresenceUpdate) -> None:

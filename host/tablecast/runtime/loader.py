@@ -6,14 +6,15 @@ A room that cannot be opened is set aside. It stays in the store, and the other 
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 from weakref import WeakValueDictionary
 
 import orjson
 
 from tablecast.core import snapshot
-from tablecast.core.commands.loads import DormantRoom, Load, Query, StoredSession, Survey, Visit
+from tablecast.core.commands.loads import DormantRoom, Load, Query, StoredSession, Survey, Visit, is_missing
 from tablecast.core.model import HOUSE, Room
 from tablecast.core.rooms import house, upkeep
 from tablecast.core.snapshot import Snapshot, Unplayable
@@ -79,6 +80,11 @@ class Loader:
             case Survey() | Visit() if self.ask is not None:
                 return await self.ask(load)
         return None
+
+    async def fetch_all(self, needs: Callable[[], Iterable[Load]], loaded: dict[Load, Any]) -> None:
+        """Fills `loaded`. `needs` is asked again after each load, since the world may have changed."""
+        while load := next((each for each in needs() if is_missing(self._world, each, loaded)), None):
+            loaded[load] = await self.fetch(load)
 
     async def _remember(self, session_id: str) -> int | None:
         """Only one read of a session runs at a time, so a slow one cannot bring back an older state."""

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from tablecast.core.commands import visits
-from tablecast.core.commands.loads import Load, Survey, Verdict, Visit, is_missing
+from tablecast.core.commands.loads import Load, Survey, Verdict, Visit
 from tablecast.core.model import Room
 from tablecast.core.world import World
 from tablecast.kit.messages import Refusal
@@ -72,10 +72,7 @@ async def answer_survey(world: World, commits: GroupCommit, call: SurveyCall) ->
 async def answer_visit(engine: Engine, commits: GroupCommit, loader: Loader, visit: Visit) -> Verdict:
     world, loaded = engine.world, dict[Load, Any]()
     try:
-        while load := next(
-            (it for it in visits.loads(world, visit, loaded) if is_missing(world, it, loaded)), None
-        ):
-            loaded[load] = await loader.fetch(load)
+        await loader.fetch_all(lambda: visits.loads(world, visit, loaded), loaded)
         change = engine.begin(loaded)
         with engine.watchdog:
             visits.decide_visit(change, visit)
