@@ -17,7 +17,6 @@ from tablecast_broker.client import Client
 from tablecast_broker.framing import CloseConnection, Reason
 from tablecast_broker.hub import Hub
 from tablecast_broker.interface import Hooks, Limits
-from tablecast_broker.outbox import WriteScheduler
 from tablecast_broker.overrides import AmqttBroker
 from tablecast_broker.sockets import CLOSE_SECONDS, Socket, TcpSocket, WebSocket
 from tablecast_broker.throttle import FloodQueue
@@ -40,7 +39,6 @@ class Broker:
     ) -> None:
         self._limits = limits
         self._hub = Hub(hooks, limits, kept, observers)
-        self._scheduler = WriteScheduler()
         self._floods = FloodQueue()
         self._amqtt: AmqttBroker | None = None
         self._acceptors: list[Acceptor] = []
@@ -120,7 +118,7 @@ class Broker:
         if self._amqtt is None or self._hub.stopping:
             socket.close()
             return
-        client = Client(socket, self._limits, self._scheduler, self._floods)
+        client = Client(socket, self._limits, self._hub.scheduler, self._floods)
         self._clients.add(client)
         try:
             await self._amqtt.serve(client)

@@ -18,6 +18,7 @@ from tablecast_broker.delivery import deliver
 from tablecast_broker.encoding import FLAGGED5, PLAIN, PLAIN5
 from tablecast_broker.framing import CloseConnection, LoginFailed, Reason
 from tablecast_broker.interface import Hooks, Limits, Login
+from tablecast_broker.outbox import Outbox, WriteScheduler
 from tablecast_broker.retained import Retained
 from tablecast_broker.router import Router
 from tablecast_broker.sessions import PersistentSessions, client_key
@@ -44,6 +45,7 @@ log = logging.getLogger(__package__)
 class Hub:
     def __init__(self, hooks: Hooks, limits: Limits, session_file: Path | None, observers: bool) -> None:
         self.sessions = PersistentSessions(session_file, limits)
+        self.scheduler = WriteScheduler()
         self.connections = 0
         self.stopping = False
         self._hooks = hooks
@@ -51,7 +53,7 @@ class Hub:
         self._observers = observers
         self._login_slots = asyncio.Semaphore(LOGINS_AT_ONCE)
         self._waiting_logins: dict[Client, str] = {}  # with the username that each has asked for
-        self._router: Router[Client] = Router()
+        self._router: Router[Outbox] = Router()
         self._retained = Retained()
         self._users: dict[str, set[Client]] = {}
         self._echoing: dict[str, set[Client]] = {}  # those that subscribe to their own command topic
@@ -185,7 +187,7 @@ class Hub:
         form = (
             PLAIN if client.version != V5 else FLAGGED5 if options & filters.RETAIN_AS_PUBLISHED else PLAIN5
         )
-        self._router.add(pattern, client, form)
+        self._router.add(pattern, client.outbox, client.readable, form)
         if pattern == client.command_topic:
             self._echoing.setdefault(client.username, set()).add(client)
         if not options & filters.RETAINED_NEVER and (new or not options & filters.RETAINED_IF_NEW):
@@ -195,7 +197,7 @@ class Hub:
     def unsubscribe(self, client: Client, pattern: str) -> Reason:
         if client.filters.pop(pattern, None) is None:
             return Reason.NO_SUBSCRIPTION_EXISTED
-        self._router.remove(pattern, client)
+        self._router.remove(pattern, client.outbox, client.readable)
         client.outbox.backlog.pop(pattern, None)
         if pattern == client.command_topic:
             self._echoing[client.username].remove(client)
@@ -232,7 +234,7 @@ class Hub:
     def publish(self, messages: Sequence[tuple[str, bytes, bool]]) -> None:
         self._retained.keep(messages)
         if self._router:
-            deliver(messages, self._router)
+            deliver(messages, self._router, self.scheduler)
 
 
 def _call(hook: Callable[..., None], *arguments: object) -> None:

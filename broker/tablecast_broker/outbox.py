@@ -10,13 +10,15 @@
 import asyncio
 import time
 from collections import OrderedDict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from tablecast_broker.sockets import Socket
 from tablecast_broker.throttle import TURN_SECONDS
 
 WINDOW_BYTES = 32_768  # a socket with more than this still to send is full
 SLICE_TOPICS = 500  # retained topics looked at in one step
+FLUSHES_A_TURN = 256
 REST_SECONDS = 0.002  # between two turns of the scheduler; throttle.py says why
 ACK_SECONDS = 0.005  # how long a PUBACK waits, to share a write with the command's reply
 ANSWER_BYTES = 200  # the memory that a waiting answer takes, beside its packet
@@ -157,7 +159,8 @@ class WriteScheduler:
     def __init__(self) -> None:
         self._queue: deque[Outbox] = deque()
         self._running = False
-        self._to_flush: set[Outbox] = set()
+        self._to_acknowledge: set[Outbox] = set()
+        self._to_flush: OrderedDict[Outbox, None] = OrderedDict()
 
     def add(self, outbox: Outbox) -> None:
         self._queue.append(outbox)
@@ -176,12 +179,25 @@ class WriteScheduler:
                 asyncio.get_running_loop().call_later(REST_SECONDS, self._run)
 
     def flush_soon(self, outbox: Outbox) -> None:
-        if not self._to_flush:
-            asyncio.get_running_loop().call_later(ACK_SECONDS, self._flush)
-        self._to_flush.add(outbox)
+        if not self._to_acknowledge:
+            asyncio.get_running_loop().call_later(ACK_SECONDS, self._acknowledge)
+        self._to_acknowledge.add(outbox)
+
+    def _acknowledge(self) -> None:
+        outboxes, self._to_acknowledge = self._to_acknowledge, set()
+        self.flush_in_turns(outboxes)
+
+    def flush_in_turns(self, outboxes: Iterable[Outbox]) -> None:
+        """The writes to a crowd take long, so other work goes on between them. Later packets join them."""
+        idle = not self._to_flush
+        self._to_flush.update(dict.fromkeys(outboxes))
+        if idle:
+            self._flush()
 
     def _flush(self) -> None:
-        outboxes, self._to_flush = self._to_flush, set()
-        for outbox in outboxes:
+        for outbox in [*islice(self._to_flush, FLUSHES_A_TURN)]:
+            del self._to_flush[outbox]
             if outbox.pending:
                 outbox.flush()
+        if self._to_flush:
+            asyncio.get_running_loop().call_soon(self._flush)

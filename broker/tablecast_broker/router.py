@@ -1,11 +1,14 @@
 """Finds the subscribers of a topic, in a trie of filters, and caches the answer as a route.
 
-A cached route is never out of date. It refers to the trie's own sets of subscribers, and a filter that nobody
-had before drops the routes that it could match.
+A subscriber stands in the trie once for each owner whose topics it may read, so a route has nobody else.
+
+A cached route is never out of date. It refers to the trie's own audiences, and a new audience drops the
+routes that it could belong to.
 """
 
 from collections import OrderedDict
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import Generic, TypeVar
 
 from tablecast_broker.access import Owner, owner_of
 from tablecast_broker.encoding import encode_topic
@@ -15,20 +18,16 @@ MAX_ROUTES = 100_000
 
 Subscriber = TypeVar("Subscriber")
 
-
-class Readers(NamedTuple, Generic[Subscriber]):
-    owner: Owner
-    audiences: tuple[dict[Subscriber, int], ...]  # for each matching filter, its subscribers and their forms
-
-
-Route = tuple[bytes, Readers[Subscriber]]  # with the topic as MQTT encodes it
+Audience = dict[Subscriber, int]  # one filter's subscribers, each with its form
+Route = tuple[bytes, Owner, tuple[Audience[Subscriber], ...]]  # with the topic as MQTT encodes it
+_Group = str | tuple[str, ...]
 
 
 class _Node(Generic[Subscriber]):
-    __slots__ = ("audience", "children")
+    __slots__ = ("audiences", "children")
 
     def __init__(self) -> None:
-        self.audience: dict[Subscriber, int] = {}
+        self.audiences: dict[Owner, Audience[Subscriber]] = {}
         self.children: dict[str, _Node[Subscriber]] = {}
 
 
@@ -37,44 +36,48 @@ class Router(Generic[Subscriber]):
         self.routes: dict[str, Route[Subscriber]] = {}
         self._root: _Node[Subscriber] = _Node()
         self._max_routes = max_routes
-        # The cached topics, grouped by their first two levels, oldest group first.
-        self._groups: OrderedDict[tuple[str, ...], list[str]] = OrderedDict()
+        self._groups: OrderedDict[_Group, list[str]] = OrderedDict()  # the cached topics, oldest group first
 
     def __bool__(self) -> bool:
         return bool(self._root.children)
 
-    def add(self, pattern: str, subscriber: Subscriber, form: int) -> None:
+    def add(self, pattern: str, subscriber: Subscriber, owners: Iterable[Owner], form: int) -> None:
         levels = pattern.split("/")
         node = self._root
         for level in levels:
             if level not in node.children:
                 node.children[level] = _Node()
             node = node.children[level]
-        if not node.audience:
-            self._forget_routes(tuple(levels[:2]))
-        node.audience[subscriber] = form
+        for owner in owners:
+            if owner not in node.audiences:
+                self._forget_routes(_group(owner, levels))
+            node.audiences.setdefault(owner, {})[subscriber] = form
 
-    def remove(self, pattern: str, subscriber: Subscriber) -> None:
+    def remove(self, pattern: str, subscriber: Subscriber, owners: Iterable[Owner]) -> None:
         levels = pattern.split("/")
         path = [self._root]
         for level in levels:
             path.append(path[-1].children[level])
-        del path[-1].audience[subscriber]
-        while levels and not path[-1].audience and not path[-1].children:
+        audiences = path[-1].audiences
+        for owner in owners:
+            del audiences[owner][subscriber]
+            if not audiences[owner]:
+                del audiences[owner]
+        while levels and not path[-1].audiences and not path[-1].children:
             path.pop()
             del path[-1].children[levels.pop()]
 
     def find(self, topic: str) -> Route[Subscriber]:
         """Works out a route that is not in `routes`, and puts it there."""
-        levels = topic.split("/")
-        route = encode_topic(topic), Readers(owner_of(topic), self._audiences(levels))
+        owner, levels = owner_of(topic), topic.split("/")
+        audiences = tuple(node.audiences[owner] for node in self._matching(levels) if owner in node.audiences)
         if len(self.routes) >= self._max_routes:
             self._forget_group(next(iter(self._groups)))
-        self.routes[topic] = route
-        self._groups.setdefault(tuple(levels[:2]), []).append(topic)
+        route = self.routes[topic] = encode_topic(topic), owner, audiences
+        self._groups.setdefault(_group(owner, levels), []).append(topic)
         return route
 
-    def _audiences(self, levels: list[str]) -> tuple[dict[Subscriber, int], ...]:
+    def _matching(self, levels: list[str]) -> list[_Node[Subscriber]]:
         found = []
         nodes = [self._root]
         if levels[0].startswith("$"):  # which no leading wildcard matches
@@ -83,16 +86,20 @@ class Router(Generic[Subscriber]):
         for level in levels:
             found += [node.children["#"] for node in nodes if "#" in node.children]
             nodes = [node.children[key] for node in nodes for key in (level, "+") if key in node.children]
-        found += nodes + [node.children["#"] for node in nodes if "#" in node.children]
-        return tuple(node.audience for node in found if node.audience)
+        return found + nodes + [node.children["#"] for node in nodes if "#" in node.children]
 
-    def _forget_routes(self, group: tuple[str, ...]) -> None:
-        if any(level in WILDCARDS for level in group):
+    def _forget_routes(self, group: _Group) -> None:
+        if isinstance(group, tuple) and any(level in WILDCARDS for level in group):
             self.routes.clear()
             self._groups.clear()
         else:
             self._forget_group(group)
 
-    def _forget_group(self, group: tuple[str, ...]) -> None:
+    def _forget_group(self, group: _Group) -> None:
         for topic in self._groups.pop(group, ()):
             del self.routes[topic]
+
+
+def _group(owner: Owner, levels: list[str]) -> _Group:
+    """A session's topics are one group, and so are public ones with the same first two levels."""
+    return tuple(levels[:2]) if owner is None else owner

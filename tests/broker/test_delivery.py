@@ -3,6 +3,7 @@
 import mqtt5
 import pytest
 
+from tablecast_broker import outbox
 from tests.support import wire
 from tests.support.server import until
 
@@ -49,6 +50,26 @@ def test_a_message_of_any_size_arrives_whole(rig, size):
         client.subscribe("é")
     rig.publish("é", b"x" * size)
     assert [client.message() for client in clients] == [("é", b"x" * size, False)] * 2
+
+
+def test_a_crowd_is_written_to_over_several_turns_and_after_the_reply(rig, monkeypatch):
+    monkeypatch.setattr(outbox, "FLUSHES_A_TURN", 2)
+    crowd = [rig.wire().login() for _ in range(5)]
+    player = rig.wire().login("ann")
+    for client in (*crowd, player):
+        client.subscribe("#")
+        client.drain()
+
+    def publish_twice():
+        rig.broker.publish([("rooms/A/turn", b"1", False), ("sessions/ann/reply", b"ok", False)])
+        waiting = [client.username for client in rig.broker._clients if client.outbox.pending]
+        rig.broker.publish([("rooms/A/turn", b"2", False)])
+        return waiting
+
+    assert rig.call(publish_twice) == [""] * 3
+    for client in crowd:
+        assert [client.message().payload for _ in range(2)] == [b"1", b"2"]
+    assert [player.message().payload for _ in range(3)] == [b"1", b"ok", b"2"]
 
 
 def test_a_batch_is_one_write_and_takes_the_acknowledgement_along(rig):

@@ -59,6 +59,8 @@ def test_a_keep_alive_is_answered_during_a_long_backlog(rig, skip_time):
     fill(rig, 20_000)  # more than the kernel buffers
     slow = rig.wire(window=65_536).login(keep_alive=60)
     slow.subscribe("rooms/+")
+    (client,) = rig.broker._clients
+    until(lambda: client.socket._waiter and not client.socket._waiter.done())  # its silence counts from here
     skip_time(60)
     assert len(slow.drain()) < 1200
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from paho.mqtt.client import topic_matches_sub
 
 from tablecast_broker import decoding, encoding
-from tablecast_broker.access import readable_owners
+from tablecast_broker.access import owner_of, readable_owners
 from tablecast_broker.framing import CloseConnection, Framer, Reason
 from tablecast_broker.retained import Retained
 from tablecast_broker.router import Router
@@ -203,32 +203,34 @@ def random_filter(chance):
 
 
 @pytest.mark.parametrize("max_routes", [5, 1000])
-def test_cached_routes_agree_with_paho_as_filters_come_and_go(max_routes):
+def test_cached_routes_agree_with_paho_and_the_access_rule_as_filters_come_and_go(max_routes):
     chance, router, model = random.Random(1), Router(max_routes), []
     for _ in range(600):
+        who = chance.choice(["ann", "bob", ""])
         if model and chance.random() < len(model) / 20:
             router.remove(*model.pop(chance.randrange(len(model))))
-        elif (subscription := (random_filter(chance), chance.randrange(3))) not in model:
+        elif (subscription := (random_filter(chance), who, readable_owners(who))) not in model:
             model.append(subscription)
             router.add(*subscription, 0)
         for topic in (random_topic(chance) for _ in range(5)):
-            route = router.routes.get(topic) or router.find(topic)
-            found = sorted(subscriber for audience in route[1].audiences for subscriber in audience)
-            assert found == sorted(who for pattern, who in model if topic_matches_sub(pattern, topic))
+            _, _, audiences = router.routes.get(topic) or router.find(topic)
+            matching = [who for pattern, who, _ in model if topic_matches_sub(pattern, topic)]
+            readers = [who for who in matching if owner_of(topic) in readable_owners(who)]
+            assert sorted(who for audience in audiences for who in audience) == sorted(readers)
         assert len(router.routes) <= max_routes
     for subscription in model:
         router.remove(*subscription)
     assert not router
 
 
-def test_a_subscription_costs_only_the_routes_of_its_own_room():
+def test_a_subscription_costs_only_the_routes_of_its_own_room_and_session():
     router = Router()
-    router.add("rooms/+", "lobby", 0)
-    for topic in ("rooms/A", "rooms/A/turn", "rooms/B/turn"):
+    router.add("rooms/+", "lobby", readable_owners(""), 0)
+    for topic in ("rooms/A", "rooms/A/turn", "rooms/B/turn", "sessions/ann/hand", "sessions/bob/hand"):
         router.find(topic)
-    router.add("rooms/A/#", "ann", 0)
-    router.add("rooms/+", "ann", 0)
-    assert list(router.routes) == ["rooms/B/turn"]
+    router.add("rooms/A/#", "ann", readable_owners("ann"), 0)
+    router.add("rooms/+", "ann", readable_owners("ann"), 0)
+    assert list(router.routes) == ["rooms/B/turn", "sessions/bob/hand"]
 
 
 def test_a_retained_scan_agrees_with_paho_and_the_access_rule():

@@ -1,6 +1,6 @@
 """The retained topics of every room in memory, as they will be once all submitted outcomes are published."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from tablecast.core.change import Change
 from tablecast.core.model import Room
@@ -13,7 +13,7 @@ from tablecast.kit.topics import to_json
 from tablecast.runtime.group_commit import Outcome
 
 # By room: the time that its view showed before a change, and the spectators whom the change touched.
-Shown = Mapping[str, tuple[int, Collection[str]]]
+Shown = dict[str, tuple[int, Collection[str]]]
 
 
 class RetainedState:
@@ -36,7 +36,8 @@ class RetainedState:
 
     def show(self, change: Change) -> tuple[list[Publication], Shown]:
         """The topics that the change alters, and what `roll_back` needs to take them back."""
-        update, shown = Update(), dict[str, tuple[int, Collection[str]]]()
+        update = Update()
+        shown: Shown = {}
         for (code, player), events in change.secrets.items():
             if room := change.room(code):
                 payload = to_json({"seq": room.seq, "at": room.changed_at, "events": events})
