@@ -28,7 +28,6 @@ VALUES = {"": 0} | {label: card.value for label, card in zip(LABELS, CARDS, stri
 # shifting by one, or by a row, moves every cell to its neighbour at once.
 _ROW = 2 * REACH + 2
 CELLS = tuple((bit % _ROW - REACH, bit // _ROW - REACH) for bit in range(_ROW * (_ROW - 1)))
-ROWS = tuple(((1 << _ROW) - 1) << first for first in range(0, len(CELLS), _ROW))
 
 
 def _index(x: int, y: int) -> int:
@@ -37,6 +36,11 @@ def _index(x: int, y: int) -> int:
 
 def bit(x: int, y: int) -> int:
     return 1 << _index(x, y)
+
+
+def flags(cells: int) -> bytes:
+    """A byte for each of CELLS, up to the last one in the set. It is zero for those that are not in it."""
+    return f"{cells:b}"[::-1].replace("0", "\0").encode()
 
 
 # Such sets are stacked in one int: for each value the cells with at least that, then each colour's cells.

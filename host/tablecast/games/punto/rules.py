@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from itertools import compress
 from typing import Self
 
-from tablecast.games.punto.board import CARDS, CELLS, COLORS, LABELS, REACH, ROWS, Board, bit
+from tablecast.games.punto.board import CARDS, CELLS, COLORS, LABELS, REACH, Board, bit, flags
 from tablecast.games.punto.bot import best_cell
 from tablecast.games.punto.result import Counted, Result, by_count, by_line
 from tablecast.kit.game import Game, Table
@@ -27,19 +27,6 @@ class Play(Move):
 _PLAYS = tuple(Play(x=x, y=y) for x, y in CELLS)
 _HANDS = tuple({"hand": (card,)} for card in CARDS)
 _NO_HAND: Mapping[str, object] = {"hand": ()}
-
-
-def _plays(places: int) -> tuple[Play, ...]:
-    plays: tuple[Play, ...] = ()
-    for row in ROWS:
-        if cells := places & row:
-            plays += _plays_in_row(cells)
-    return plays
-
-
-@cache
-def _plays_in_row(places: int) -> tuple[Play, ...]:
-    return tuple(play for number, play in enumerate(_PLAYS) if places >> number & 1)
 
 
 @dataclass(frozen=True)
@@ -93,7 +80,7 @@ class Punto(Game):
         deck = () if self.seat is None else self.decks[self.seat]
         places = self.board.places(CARDS[deck[0]].value) if deck else 0
         object.__setattr__(self, "_places", places)
-        object.__setattr__(self, "_moves", _plays(places))
+        object.__setattr__(self, "_moves", tuple(compress(_PLAYS, flags(places))))
 
     def apply(self, seat: int, move: Play, table: Table) -> Self:
         x, y, deck, round = move.x, move.y, self.decks[seat], self.round
