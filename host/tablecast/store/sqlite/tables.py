@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 
 from tablecast.core.effects import Notice
 from tablecast.core.operators import model as club
@@ -24,9 +25,13 @@ def write_play(db: sqlite3.Connection, batch: Batch) -> None:
         [snapshot for snapshot in batch.rooms.values() if snapshot],
     )
     for_rows(db, "DELETE FROM rooms WHERE code IN (VALUES {})", _deleted_rooms(batch))
-    receipts = [(each.session, each.number % RECEIPTS, *each[1:]) for each in batch.receipts]
+    # Grouped by session and by game, rows that share a page follow one another. Each group keeps its order.
+    receipts = [
+        (session, number % RECEIPTS, number, id, fingerprint, reply, at)
+        for session, number, id, fingerprint, reply, at in sorted(batch.receipts, key=itemgetter(0))
+    ]
     for_rows(db, "INSERT OR REPLACE INTO receipts VALUES {}", receipts)
-    for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", batch.log)
+    for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", sorted(batch.log, key=itemgetter(0)))
 
 
 def write_the_rest(db: sqlite3.Connection, batch: Batch) -> None:
