@@ -86,14 +86,14 @@ def decide(change: Change, session_id: str, command: Command) -> bytes:
     reply = command.accepted({**place, **change.extras})
     if acts and command.id is not None:
         number = world.next_receipt_number(session_id)
-        change.receipt = Receipt(session_id, number, command.id, command.fingerprint(), reply, change.wall)
+        change.receipt = Receipt(session_id, number, command.id, command.fingerprint, reply, change.wall)
     return reply
 
 
 def earlier_reply(world: World, session_id: str, command: Command, now: int) -> bytes | None:
     """The reply that this very command has already had. Raises a Refusal if another command had its id."""
     receipt = world.receipt(session_id, command.id, now)
-    if receipt is not None and receipt.fingerprint != command.fingerprint():
+    if receipt is not None and receipt.fingerprint != command.fingerprint:
         raise Refusal("id_reused", "That id belongs to another command. Give each command its own.")
     return receipt and receipt.reply
 

@@ -43,13 +43,8 @@ class Command(Struct, frozen=True):
     seq: int | None = None
     room: str | None = None
     offer: int | None = None
+    fingerprint: bytes = b""  # of all that it says but its id
     fault: Refusal | None = None  # why it is unreadable; the name and id are then what could be made out
-
-    def fingerprint(self) -> bytes:
-        """Receipts store it, so it must stay the same for a command that has no `offer`."""
-        keys = self.name, self.seq, self.room
-        head = orjson.dumps(keys if self.offer is None else (*keys, self.offer))
-        return blake2b(head + self.message, digest_size=8).digest()
 
     def read(self, kind: type[M]) -> M:
         shared: Any = _read_shared(kind, self.message) if len(self.message) <= _SHORT_MESSAGE else None
@@ -103,7 +98,10 @@ def parse(payload: bytes, policy: Policy) -> Command:
         seq, room, offer = _guards(fields, name)
     except Refusal as refusal:
         return Command(name, command_id, fault=refusal)
-    return Command(name, command_id, to_json(message, orjson.OPT_SORT_KEYS), seq, room, offer)
+    body = to_json(message, orjson.OPT_SORT_KEYS)
+    # Receipts store the fingerprint, so it must stay the same for a command that has no `offer`.
+    head = orjson.dumps((name, seq, room) if offer is None else (name, seq, room, offer))
+    return Command(name, command_id, body, seq, room, offer, blake2b(head + body, digest_size=8).digest())
 
 
 def _guards(fields: dict[str, Any], name: str) -> tuple[int | None, str | None, int | None]:
