@@ -65,7 +65,10 @@ class Person:
         self.output.truncate(self.output.seek(0))
         self._display._drawn = ""
         for line in lines:
-            self._display._enter(line)
+            self.seat.enter(line)
+            self._display._print_notices()
+            if self.seat.page:
+                self._display.console.print(self.seat.page)
         return " ".join(self.output.getvalue().split())
 
     def does(self, *lines):
@@ -75,8 +78,7 @@ class Person:
         """Waits for them in what has been printed since the last line was typed."""
 
         def printed():
-            self._display.scene = self.seat.scene() or self._display.scene
-            self._display._draw()
+            self._display._refresh()
             shown = " ".join(self.output.getvalue().split())
             return all(text in shown for text in texts) and shown
 

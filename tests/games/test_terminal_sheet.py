@@ -40,5 +40,13 @@ def test_an_evening_of_slips(server, tmp_path):
     assert "~ marks a missed round, which counts as its highest points: Ed, Cy." in shown
     assert "#2 Gran guest" not in shown  # she has a phone now, so the next sheet does not add her
     assert "#2 Ed guest" in shown
-    assert "Granny -9, Ed 7, Ann 8, Cy 9" in shown
+    # Each line's outcome is printed before the next line is read.
+    order = (
+        "Ann entered 3 for Ann",
+        "#1 Ann 8 3 5 #2 Granny -11",
+        "Ann entered 0 for Cy",
+        "#2 Granny -10 9* 1",
+    )
+    order += "Ann ended round 2", "Ann entered 2 for Granny", "Granny -9, Ed 7, Ann 8, Cy 9"
+    assert re.search(".*".join(map(re.escape, order)), shown)
     assert "the result agrees" in output("replay", f"{server.url}/api/games/{game['gameID']}")

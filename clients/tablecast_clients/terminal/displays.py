@@ -5,6 +5,7 @@ import queue
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 
 from rich.cells import cell_len
@@ -45,28 +46,36 @@ def _in_background(
     threading.Thread(target=run, daemon=True).start()
 
 
-class _Display:
+class _Display(ABC):
     def __init__(self, seat: Seat, console: Console) -> None:
         self.seat, self.console = seat, console
         self.scene = Scene()
         self.offline = False
+        self._seen = time.monotonic()
+        self._printing = threading.RLock()
 
-    def follow(self, draw: Callable[[], None]) -> None:
+    def follow(self) -> None:
         """Draws on each change, and once more after the last."""
-        seen = time.monotonic()
         while True:
             done = self.seat.done
             self.seat.changed.clear()
-            if scene := self.seat.scene():
-                if scene.moves and not self.scene.moves and "snap" not in view_of(scene).choices():
-                    self.console.bell()
-                self.scene, seen = scene, time.monotonic()
-            self.offline = time.monotonic() - seen > _OFFLINE_SECONDS
-            draw()
+            self._refresh()
             if done:
                 return
             self.seat.changed.wait(_TICK_SECONDS)
             time.sleep(_SETTLE_SECONDS)
+
+    def _refresh(self) -> None:
+        with self._printing:
+            if scene := self.seat.scene():
+                if scene.moves and not self.scene.moves and "snap" not in view_of(scene).choices():
+                    self.console.bell()
+                self.scene, self._seen = scene, time.monotonic()
+            self.offline = time.monotonic() - self._seen > _OFFLINE_SECONDS
+            self._draw()
+
+    @abstractmethod
+    def _draw(self) -> None: ...
 
 
 class FullScreen(_Display):
@@ -83,7 +92,7 @@ class FullScreen(_Display):
         with keyboard.unbuffered(), self.console.screen():
             _in_background(self.seat, self._press, keyboard.keys())
             _in_background(self.seat, self.seat.enter, iter(self._lines.get, None))
-            self.follow(self._draw)
+            self.follow()
 
     def _press(self, key: str) -> None:
         view = view_of(self.scene)
@@ -160,19 +169,19 @@ class Lines(_Display):
         super().__init__(seat, console)
         self._told = 0
         self._drawn = ""
-        self._busy = threading.Lock()
 
     def run(self) -> None:
         # Its own file object: Python cannot exit while a thread is reading sys.stdin.
         with contextlib.suppress(OSError):
             lines = open(0, encoding=sys.stdin.encoding, errors="replace", closefd=False)  # noqa: SIM115
             _in_background(self.seat, self._enter, lines, last=self.seat.me is not None)
-        self.follow(self._draw)
+        self.follow()
 
     def _enter(self, line: str) -> None:
+        """Shows the line's outcome before the next is read, however fast a pipe brings them."""
         self.seat.enter(line)
-        with self._busy:
-            self._print_notices()
+        with self._printing:
+            self._refresh()
             if self.seat.page:
                 self.console.print(self.seat.page)
 
@@ -184,23 +193,22 @@ class Lines(_Display):
         scene, console = self.scene, self.console
         choices = _choices(scene)
         state = Text(f"Your move: {choices}", "bold green") if choices else awaited.state(scene, clock=False)
-        with self._busy:
-            for number, line in self.seat.news.lines(scene, self.seat.preferences.muted, self._told).items():
-                self._told = max(self._told, number)
-                console.print(line)
-            self._print_notices()
-            with console.capture() as capture:
-                head = screen.heading(scene), *screen.announcement(scene)
-                console.print("", *head, screen.table(scene, ""), screen.scores(scene), sep="\n")
-                if reason := awaited.awaited(scene, clock=False):
-                    console.print(Text(reason), soft_wrap=True)
-                console.print(Text(awaited.hint(scene), "dim"))
-                console.print(state, soft_wrap=True)
-            drawn = f"{_RECONNECTING}\n" if self.offline else capture.get()
-            if drawn != self._drawn:
-                self._drawn = drawn
-                console.file.write(drawn)
-                console.file.flush()
+        for number, line in self.seat.news.lines(scene, self.seat.preferences.muted, self._told).items():
+            self._told = max(self._told, number)
+            console.print(line)
+        self._print_notices()
+        with console.capture() as capture:
+            head = screen.heading(scene), *screen.announcement(scene)
+            console.print("", *head, screen.table(scene, ""), screen.scores(scene), sep="\n")
+            if reason := awaited.awaited(scene, clock=False):
+                console.print(Text(reason), soft_wrap=True)
+            console.print(Text(awaited.hint(scene), "dim"))
+            console.print(state, soft_wrap=True)
+        drawn = f"{_RECONNECTING}\n" if self.offline else capture.get()
+        if drawn != self._drawn:
+            self._drawn = drawn
+            console.file.write(drawn)
+            console.file.flush()
 
 
 def _choices(scene: Scene) -> str:
