@@ -1,36 +1,50 @@
 """Takes the host's messages to the outboxes of those who subscribe to them and may read them."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 
-from tablecast_broker import encoding
 from tablecast_broker.access import PUBLIC
-from tablecast_broker.encoding import FLAGGED5, PLAIN, plain_header
+from tablecast_broker.encoding import FLAGGED5, PLAIN, encode_topic, plain_header, publish
 from tablecast_broker.outbox import Outbox, WriteScheduler
-from tablecast_broker.router import Router
+from tablecast_broker.router import Readers, Router
 
-_publish = lru_cache(maxsize=2)(encoding.publish)  # a message's readers share each form of it
+Message = tuple[str, bytes, bool]  # a topic, a payload, and whether it is retained
 
 
-def deliver(
-    messages: Iterable[tuple[str, bytes, bool]], router: Router[Outbox], scheduler: WriteScheduler
-) -> None:
+def deliver(messages: Sequence[Message], router: Router[Outbox], scheduler: WriteScheduler) -> None:
     """Each client gets all that is for it in one write."""
-    routes = router.routes
     private: set[Outbox] = set()  # those that get a private message, such as a reply
     public: set[Outbox] = set()
-    for topic, payload, retain in messages:
-        name, owner, audiences = routes.get(topic) or router.find(topic)
+    end = 0
+    for (owner, audiences), plain in _runs(messages, router):
+        start, end, packets = end, end + len(plain), {PLAIN: plain}
         audience = audiences[0] if len(audiences) == 1 else _merge(audiences)
-        plain = plain_header(len(name) + len(payload)) + name + payload
         for outbox, form in audience.items():
-            outbox.pending.append(
-                plain if form == PLAIN else _publish(name, payload, True, retain and form == FLAGGED5)
-            )
+            if form not in packets:
+                packets[form] = _in_version5(messages[start:end], form)
+            outbox.pending += packets[form]
         (public if owner is PUBLIC else private).update(audience)
     for outbox in private:  # a reply does not wait for the writes to a crowd
         outbox.flush()
     scheduler.flush_in_turns(public - private)
+
+
+def _runs(messages: Iterable[Message], router: Router[Outbox]) -> list[tuple[Readers[Outbox], list[bytes]]]:
+    """The packets in the form PLAIN. Neighbours that have the same readers make one run."""
+    routes, runs, last = router.routes, [], None
+    run: list[bytes] = []
+    for topic, payload, _ in messages:
+        name, readers = routes.get(topic) or router.find(topic)
+        if readers != last:
+            last, run = readers, []
+            runs.append((readers, run))
+        body = name + payload
+        run.append(plain_header(len(body)) + body)
+    return runs
+
+
+def _in_version5(messages: Iterable[Message], form: int) -> list[bytes]:
+    flagged = form == FLAGGED5
+    return [publish(encode_topic(topic), data, True, retain and flagged) for topic, data, retain in messages]
 
 
 def _merge(audiences: tuple[dict[Outbox, int], ...]) -> dict[Outbox, int]:

@@ -19,7 +19,8 @@ MAX_ROUTES = 100_000
 Subscriber = TypeVar("Subscriber")
 
 Audience = dict[Subscriber, int]  # one filter's subscribers, each with its form
-Route = tuple[bytes, Owner, tuple[Audience[Subscriber], ...]]  # with the topic as MQTT encodes it
+Readers = tuple[Owner, tuple[Audience[Subscriber], ...]]  # whose topic it is, and the audiences that match it
+Route = tuple[bytes, Readers[Subscriber]]  # with the topic as MQTT encodes it
 _Group = str | tuple[str, ...]
 
 
@@ -73,7 +74,7 @@ class Router(Generic[Subscriber]):
         audiences = tuple(node.audiences[owner] for node in self._matching(levels) if owner in node.audiences)
         if len(self.routes) >= self._max_routes:
             self._forget_group(next(iter(self._groups)))
-        route = self.routes[topic] = encode_topic(topic), owner, audiences
+        route = self.routes[topic] = encode_topic(topic), (owner, audiences)
         self._groups.setdefault(_group(owner, levels), []).append(topic)
         return route
 

@@ -5,14 +5,14 @@ import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from typing import cast
+from functools import lru_cache
+from typing import Any, cast
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
 CLOSE_SECONDS = 2.0
 _READ_AHEAD_BYTES = 65_536
 _BINARY = WSMsgType.BINARY.value  # an enum is slow to look up and to compute with
-_SHORT_HEADER, _MEDIUM_HEADER, _LONG_HEADER = (struct.Struct(f"!BB{more}").pack for more in ("", "H", "Q"))
 
 
 class Socket(ABC):
@@ -120,30 +120,32 @@ class WebSocket(Socket):
         return self._request.transport is None
 
     async def receive(self) -> bytes | None:
-        kind, data, _ = await self._response.receive()
+        message: Any = await self._response.receive()
+        kind: int = message.type
+        data: bytes = message.data
         if kind == _BINARY:
-            return cast(bytes, data)
+            return data
         if kind is WSMsgType.PING:
             # Only a client that reads is answered, so that pongs cannot pile up.
             if not self.transport.is_closing() and not self.transport.get_write_buffer_size():
-                self.transport.write(_frame(WSMsgType.PONG, bytes(cast(bytes, data))))
+                self.transport.write(_header(len(data), WSMsgType.PONG) + data)
             return b""
         return b"" if kind is WSMsgType.PONG else None
 
     def write(self, data: bytes) -> None:
-        self.transport.write(_frame(_BINARY, data))
+        self.transport.write(_header(len(data)) + data)
 
     def close(self, patience: float = CLOSE_SECONDS) -> None:
         if not self.transport.is_closing() and not self._response.closed:
-            self.transport.write(_frame(WSMsgType.CLOSE, WSCloseCode.OK.to_bytes(2)))
+            self.transport.write(_header(2, WSMsgType.CLOSE) + WSCloseCode.OK.to_bytes(2))
         super().close(patience)
 
 
-def _frame(opcode: int, data: bytes) -> bytes:
-    """A final, unmasked frame (RFC 6455, section 5.2)."""
-    length = len(data)
+@lru_cache(maxsize=4096)
+def _header(length: int, opcode: int = _BINARY) -> bytes:
+    """Of a final, unmasked frame (RFC 6455, section 5.2)."""
     if length < 126:
-        return _SHORT_HEADER(0x80 | opcode, length) + data
+        return struct.pack("!BB", 0x80 | opcode, length)
     if length < 65_536:
-        return _MEDIUM_HEADER(0x80 | opcode, 126, length) + data
-    return _LONG_HEADER(0x80 | opcode, 127, length) + data
+        return struct.pack("!BBH", 0x80 | opcode, 126, length)
+    return struct.pack("!BBQ", 0x80 | opcode, 127, length)

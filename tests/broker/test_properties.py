@@ -213,7 +213,7 @@ def test_cached_routes_agree_with_paho_and_the_access_rule_as_filters_come_and_g
             model.append(subscription)
             router.add(*subscription, 0)
         for topic in (random_topic(chance) for _ in range(5)):
-            _, _, audiences = router.routes.get(topic) or router.find(topic)
+            _, (_, audiences) = router.routes.get(topic) or router.find(topic)
             matching = [who for pattern, who, _ in model if topic_matches_sub(pattern, topic)]
             readers = [who for who in matching if owner_of(topic) in readable_owners(who)]
             assert sorted(who for audience in audiences for who in audience) == sorted(readers)
