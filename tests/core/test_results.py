@@ -55,9 +55,9 @@ def test_after_a_kick_each_of_the_two_is_rated_against_the_others_alone(hall):
     hall.play_out(code)
     (result,) = hall.results
     assert [result.sides(player) for player in ("ann", "bob", "cat")] == [
-        [["ann"], ["cat"]],
-        [["bob"], ["cat"]],
-        [["ann"], ["bob"], ["cat"]],
+        (("ann",), ("cat",)),
+        (("bob",), ("cat",)),
+        (("ann",), ("bob",), ("cat",)),
     ]
 
 

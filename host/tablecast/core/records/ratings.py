@@ -1,16 +1,19 @@
 """Ratings among the humans of an online game, by openskill's Plackett-Luce model."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import orjson
-from openskill.models import PlackettLuce
+from openskill.models import PlackettLuce, PlackettLuceRating
 
 from tablecast.core.labels import label_key, labels
 
 LEADERBOARD_SIZE = 20
 
 _MODEL = PlackettLuce()
+
+Sides = tuple[tuple[str, ...], ...]  # the playerIDs of each
 
 
 class Result(NamedTuple):
@@ -24,7 +27,7 @@ class Result(NamedTuple):
         """Whose ratings change."""
         return [player for player in self.ranks if len(self.sides(player)) > 1]
 
-    def sides(self, player: str) -> list[list[str]]:
+    def sides(self, player: str) -> Sides:
         """The player's own side and those that it is rated against. One who left a team stands alone."""
         sides: dict[tuple[str, int], list[str]] = {}
         mine = self.teams.get(player, player), self.ranks[player]
@@ -33,7 +36,7 @@ class Result(NamedTuple):
             apart = (player, other) in self.apart or (other, player) in self.apart
             if not apart and (side == mine or side[0] != mine[0]):
                 sides.setdefault(side, []).append(other)
-        return [*sides.values()]
+        return tuple(map(tuple, sides.values()))
 
 
 class Rating(NamedTuple):
@@ -61,13 +64,17 @@ def rate(result: Result, known: Iterable[Rating]) -> list[Rating]:
     def before(player: str) -> Rating:
         return by_player.get(player) or Rating(result.game, player, _MODEL.mu, _MODEL.sigma, 0, 0, 0)
 
-    def after(player: str) -> Rating:
-        sides, old = result.sides(player), before(player)
-        ranks = [result.ranks[side[0]] for side in sides]
+    @cache  # in most games, all players have the same sides
+    def skills(sides: Sides) -> dict[str | None, PlackettLuceRating]:
         teams = [[_MODEL.rating(before(it).mu, before(it).sigma, name=it) for it in side] for side in sides]
         for team in teams:  # a newcomer's skill stands for each bot, so that no team seems stronger by size
             team += [_MODEL.rating() for _ in range(max(map(len, sides)) - len(team))]
-        new = next(it for team in _MODEL.rate(teams, ranks=[*ranks]) for it in team if it.name == player)
+        rated = _MODEL.rate(teams, ranks=[result.ranks[side[0]] for side in sides])
+        return {it.name: it for team in rated for it in team}
+
+    def after(player: str) -> Rating:
+        sides, old = result.sides(player), before(player)
+        new, ranks = skills(sides)[player], [result.ranks[side[0]] for side in sides]
         return old._replace(
             mu=new.mu,
             sigma=new.sigma,
