@@ -32,6 +32,7 @@ class Change(Struct):
     loaded: Mapping[Any, Any] = {}  # the store's answers to the command's queries
     skew: int = 0
     admitted: bool = False  # the sender has left a room on another shard for this one, so no key stops it
+    wall: int = 0  # the time of day: `now` and `skew` together
     destination: str | None = None  # the session's next room, if another shard is to hold it; "" for no room
     # A Struct makes each empty default anew.
     rooms: dict[str, Room | None] = {}  # None: it has expired
@@ -50,10 +51,8 @@ class Change(Struct):
     extras: dict[str, Any] = {}  # more keys for the reply
     events: dict[str, list[Event]] = {}
 
-    @property
-    def wall(self) -> int:
-        """The time of day."""
-        return self.now + self.skew
+    def __post_init__(self) -> None:
+        self.wall = self.now + self.skew
 
     def rules(self, room: Room) -> type[Game]:
         return self.world.games[room.game]
@@ -77,9 +76,7 @@ class Change(Struct):
         seq = self.seq(room)
         told = self.events.setdefault(room.code, [])
         told += events
-        edited = replace(
-            room, seq=seq, changed_at=self.now + self.skew, skew=self.skew, events=told, **fields
-        )
+        edited = replace(room, seq=seq, changed_at=self.wall, skew=self.skew, events=told, **fields)
         self.rooms[room.code] = edited
         return edited
 

@@ -57,5 +57,6 @@ def _visible(name: str) -> str:
     return "".join(each for each in letters if not _INKLESS.search(unicodedata.name(each, "")))
 
 
+@lru_cache(maxsize=16_384)
 def _look(name: str) -> str:
     return unicodedata.normalize("NFKC", _visible(name)).casefold()

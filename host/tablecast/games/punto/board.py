@@ -136,7 +136,7 @@ class Board:
 
     def has_line(self, color: str, length: int) -> bool:
         cells = self._layers >> _COLOR_LAYERS[color] & _ALL
-        for step in (1, _ROW - 1, _ROW, _ROW + 1):
+        for step in (1, _ROW - 1, _ROW, _ROW + 1) if cells.bit_count() >= length else ():
             starts, found = cells, 1
             while starts := starts & starts >> step:
                 found += 1
