@@ -189,15 +189,19 @@ class WriteScheduler:
 
     def flush_in_turns(self, outboxes: Iterable[Outbox]) -> None:
         """The writes to a crowd take long, so other work goes on between them. Later packets join them."""
-        idle = not self._to_flush
-        self._to_flush.update(dict.fromkeys(outboxes))
-        if idle:
-            self._flush()
-
-    def _flush(self) -> None:
-        for outbox in [*islice(self._to_flush, FLUSHES_A_TURN)]:
-            del self._to_flush[outbox]
+        waiting = iter(outboxes)
+        for outbox in islice(waiting, FLUSHES_A_TURN):
             if outbox.pending:
                 outbox.flush()
+        idle = not self._to_flush
+        self._to_flush.update(dict.fromkeys(waiting))
+        if idle and self._to_flush:
+            asyncio.get_running_loop().call_soon(self._flush)
+
+    def _flush(self) -> None:
+        due = [*islice(self._to_flush, FLUSHES_A_TURN)]
+        for outbox in due:
+            del self._to_flush[outbox]
+        self.flush_in_turns(due)
         if self._to_flush:
             asyncio.get_running_loop().call_soon(self._flush)

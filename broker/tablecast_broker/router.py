@@ -22,6 +22,7 @@ Audience = dict[Subscriber, int]  # one filter's subscribers, each with its form
 Readers = tuple[Owner, tuple[Audience[Subscriber], ...]]  # whose topic it is, and the audiences that match it
 Route = tuple[bytes, Readers[Subscriber]]  # with the topic as MQTT encodes it
 _Group = str | tuple[str, ...]
+_Topics = dict[tuple[int, ...], tuple[Readers[Subscriber], list[str]]]  # cached ones, by their audiences' ids
 
 
 class _Node(Generic[Subscriber]):
@@ -37,7 +38,7 @@ class Router(Generic[Subscriber]):
         self.routes: dict[str, Route[Subscriber]] = {}
         self._root: _Node[Subscriber] = _Node()
         self._max_routes = max_routes
-        self._groups: OrderedDict[_Group, list[str]] = OrderedDict()  # the cached topics, oldest group first
+        self._groups: OrderedDict[_Group, _Topics[Subscriber]] = OrderedDict()  # oldest first
 
     def __bool__(self) -> bool:
         return bool(self._root.children)
@@ -74,8 +75,11 @@ class Router(Generic[Subscriber]):
         audiences = tuple(node.audiences[owner] for node in self._matching(levels) if owner in node.audiences)
         if len(self.routes) >= self._max_routes:
             self._forget_group(next(iter(self._groups)))
-        route = self.routes[topic] = encode_topic(topic), (owner, audiences)
-        self._groups.setdefault(_group(owner, levels), []).append(topic)
+        group = self._groups.setdefault(_group(owner, levels), {})
+        # A group's topics that have the same readers share one object, so that `is` can compare them.
+        readers, topics = group.setdefault(tuple(map(id, audiences)), ((owner, audiences), []))
+        topics.append(topic)
+        route = self.routes[topic] = encode_topic(topic), readers
         return route
 
     def _matching(self, levels: list[str]) -> list[_Node[Subscriber]]:
@@ -97,8 +101,9 @@ class Router(Generic[Subscriber]):
             self._forget_group(group)
 
     def _forget_group(self, group: _Group) -> None:
-        for topic in self._groups.pop(group, ()):
-            del self.routes[topic]
+        for _, topics in self._groups.pop(group, {}).values():
+            for topic in topics:
+                del self.routes[topic]
 
 
 def _group(owner: Owner, levels: list[str]) -> _Group:
