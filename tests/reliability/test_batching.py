@@ -7,6 +7,8 @@ import pytest
 
 from tablecast import IllegalMove
 from tablecast.games.punto.rules import Punto
+from tablecast.tasks import cancel_and_wait
+from tests.simulation.fakes import Fate
 from tests.simulation.rig import virtual
 from tests.simulation.script import Script, code_of
 
@@ -111,3 +113,30 @@ async def test_an_endless_stream_shares_commits_and_holds_none_back():
             answered.append(len(rig.replies["ann"]))
         assert 5 <= len(set(answered)) <= 15
         assert answered[-1] >= 75
+
+
+@pytest.mark.parametrize(
+    ("shards", "senders", "commits"), [(1, 60, 50), (2, 60, 25), (2, 4, 50)], ids=["alone", "busy", "quiet"]
+)
+@virtual
+async def test_only_a_busy_shard_waits_as_long_as_a_commit_takes_before_the_next(shards, senders, commits):
+    async def keep_score(rig, sender, pause):
+        await rig.sleep(pause)
+        while True:
+            rig.post(sender, "RECORD", points=0)
+            await rig.sleep(0.02)
+
+    async with Script(shards=shards, command_rate=0, audited=False) as rig:
+        homes = rig.nodes[0].shard
+        players = [name for name in (f"p{n}" for n in range(200)) if homes.home(name) == 0][:senders]
+        for player in players:
+            await rig.do(player, "CREATE", game="threes-scorekeeper")
+            await rig.do(player, "ADD_GUEST", name="Gran")
+            await rig.do(player, "START")
+        rig.weather.latency = 0.01  # each way
+        tasks = [asyncio.create_task(keep_score(rig, each, 0.005 * n)) for n, each in enumerate(players)]
+        await rig.sleep(0.5)
+        before = rig.seen[Fate.WRITTEN]
+        await rig.sleep(1)
+        assert rig.seen[Fate.WRITTEN] - before == pytest.approx(commits, abs=2)
+        await cancel_and_wait(*tasks)

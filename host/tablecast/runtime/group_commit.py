@@ -20,6 +20,7 @@ from tablecast.store.interface import Batch, HostStore, OutcomeUnknown, Unavaila
 
 RETRY_SECONDS = 1.0
 _PAUSE_SECONDS = 0.25
+_MAX_DELAY_SECONDS = 0.05
 _CROWD = 8  # outcomes in a commit, after which more commands are probably waiting
 _GATHER_ROUNDS = 3
 _TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, and for the inbox
@@ -52,7 +53,7 @@ class GroupCommit:
         metrics: Metrics,
     ) -> None:
         self._store, self._link, self._after_commit, self._metrics = store, link, after_commit, metrics
-        self._carry_out = carry_out
+        self._carry_out, self._sharded = carry_out, store.shard.total > 1
         self.healthy = True
         self._outcomes: list[Outcome] = []
         self._batch = Batch()  # their writes
@@ -103,22 +104,31 @@ class GroupCommit:
 
     async def run(self) -> None:
         """Ends only by raising, as when this host loses its lease."""
-        nudge, crowded = asyncio.create_task(self._nudge()), False
+        loop, nudge = asyncio.get_running_loop(), asyncio.create_task(self._nudge())
+        crowded, took = False, 0.0  # of the last commit
         try:
             while True:
                 await self._wake.wait()
                 if crowded:
+                    await self._delay(min(took, _MAX_DELAY_SECONDS))
                     await self._gather()
                 crowded = self.backlog >= _CROWD
                 self._wake.clear()
                 waiters, self._waiters, self._busy = self._waiters, [], True
+                began = loop.time()
                 await self._flush()
-                self._busy = False
+                self._busy, took = False, loop.time() - began
                 for waiter in waiters:
                     if not waiter.done():
                         waiter.set_result(None)
         finally:
             nudge.cancel()
+
+    async def _delay(self, seconds: float) -> None:
+        """Several hosts share one store, so under load each makes fewer and larger transactions."""
+        if self._sharded:
+            with self._link.reading_paused(_PAUSE_SECONDS):
+                await asyncio.sleep(seconds)
 
     async def _gather(self) -> None:
         """Lets the commands that are already at the sockets share this commit. It waits for no others."""
@@ -156,9 +166,8 @@ class GroupCommit:
     async def _commit(self, batch: Batch) -> bool:
         # What arrives during a commit is for the next one anyway. One of several hosts hears every command,
         # and it is far cheaper to wake once for all of them than once for each.
-        sharded = self._store.shard.total > 1
         try:
-            with self._link.reading_paused(_PAUSE_SECONDS) if sharded else contextlib.nullcontext():
+            with self._link.reading_paused(_PAUSE_SECONDS) if self._sharded else contextlib.nullcontext():
                 await self._store.commit(batch)
         except Unavailable as error:
             self._set_health(error)
