@@ -25,7 +25,7 @@ def serve(settings: Settings) -> None:
     _allow_many_sockets()
     # A move makes many short-lived objects and no cycles, so the collector's default pace is wasted work.
     gc.freeze()
-    gc.set_threshold(10_000, 100, 100)
+    gc.set_threshold(100_000, 10, 100)
     # Each statement of a SQLite commit waits for the interpreter's lock, which a busy loop keeps this long.
     sys.setswitchinterval(0.0005)
     server = Server(settings)

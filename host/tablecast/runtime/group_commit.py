@@ -20,7 +20,7 @@ from tablecast.store.interface import Batch, HostStore, OutcomeUnknown, Unavaila
 
 RETRY_SECONDS = 1.0
 _PAUSE_SECONDS = 0.25
-_MAX_DELAY_SECONDS = 0.05
+_SLOW_SECONDS = 0.05  # a commit is not put off for longer, to let more commands share it
 _CROWD = 8  # outcomes in a commit, after which more commands are probably waiting
 _GATHER_ROUNDS = 3
 _TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, and for the inbox
@@ -109,9 +109,11 @@ class GroupCommit:
         try:
             while True:
                 await self._wake.wait()
-                if crowded:
-                    await self._delay(min(took, _MAX_DELAY_SECONDS))
-                    await self._gather()
+                if crowded and self._sharded:
+                    await self._delay(min(took, _SLOW_SECONDS))
+                    await self._gather(loop.time() + _SLOW_SECONDS)
+                elif crowded:
+                    await self._gather(loop.time() + _SLOW_SECONDS - took)
                 crowded = self.backlog >= _CROWD
                 self._wake.clear()
                 waiters, self._waiters, self._busy = self._waiters, [], True
@@ -126,11 +128,10 @@ class GroupCommit:
 
     async def _delay(self, seconds: float) -> None:
         """Several hosts share one store, so under load each makes fewer and larger transactions."""
-        if self._sharded:
-            with self._link.reading_paused(_PAUSE_SECONDS):
-                await asyncio.sleep(seconds)
+        with self._link.reading_paused(_PAUSE_SECONDS):
+            await asyncio.sleep(seconds)
 
-    async def _gather(self) -> None:
+    async def _gather(self, until: float) -> None:
         """Lets the commands that are already at the sockets share this commit. It waits for no others."""
         seen = 0
         for _ in range(_GATHER_ROUNDS):
@@ -138,6 +139,8 @@ class GroupCommit:
                 return
             seen = self.backlog
             for _ in range(_TURNS_TO_A_DECISION):
+                if asyncio.get_running_loop().time() >= until:  # a crowd makes each turn long
+                    return
                 await asyncio.sleep(0)
 
     async def _nudge(self) -> None:
