@@ -7,6 +7,7 @@ import pytest
 
 from tablecast import IllegalMove
 from tablecast.games.punto.rules import Punto
+from tablecast.runtime.inbox import A_TURN, Inbox
 from tablecast.tasks import cancel_and_wait
 from tests.simulation.fakes import Fate
 from tests.simulation.rig import virtual
@@ -89,13 +90,30 @@ async def test_a_flood_is_decided_as_it_comes_so_that_the_broker_can_pace_it():
 
 
 @virtual
-async def test_a_command_that_came_just_before_a_stop_is_answered():
+async def test_a_crowd_is_spread_over_turns_and_those_in_other_rooms_pass_it():
+    crowd, turns = [f"fan{number}" for number in range(3 * A_TURN)], []
+    async with Script() as rig:
+        await rig.do("dan", "JOIN", room=await scorekeeper(rig), spectate=True)
+        inbox = Inbox(rig.host.world, lambda taken: turns.append({k: it.name for k, it in taken.items()}))
+        for session in (*crowd, "ann", "dan"):
+            inbox.add(session, b"HELLO")
+        inbox.add(crowd[-1], b"LEAVE")
+        await rig.sleep(0.1)
+    assert [*turns[0]] == [*crowd[:A_TURN], "ann", "dan", crowd[-1]]
+    assert [len(turn) for turn in turns[1:]] == [A_TURN, A_TURN]
+    assert [turn[crowd[-1]] for turn in turns if crowd[-1] in turn] == ["HELLO", "LEAVE"]
+
+
+@virtual
+async def test_commands_that_came_just_before_a_stop_are_answered():
     async with Script() as rig:
         await scorekeeper(rig)
-        sent = rig.post("bob", "RECORD", points=7)
+        sent = {f"fan{number}": rig.post(f"fan{number}", "HELLO") for number in range(20 * A_TURN)}
+        sent["bob"] = rig.post("bob", "RECORD", points=7)
         await rig.stop()
-        reply = rig.replies["bob"][-1]
-        assert (reply["id"], code_of(reply)) == (sent["id"], "ok")
+        for session, command in sent.items():
+            reply = rig.replies[session][-1]
+            assert (reply["id"], code_of(reply)) == (command["id"], "ok")
         await rig.start()
 
 

@@ -84,7 +84,7 @@ class Host:
         )
         self._loader = Loader(store, engine, commits)
         self._dispatcher = Dispatcher(engine, commits, self._loader, metrics)
-        self._inbox = Inbox(policy, self._take)
+        self._inbox = Inbox(world, self._take)
         self._presence = Presence(world, link.sees_connections, self._presence_changed)
         self._timers = Timers(engine, commits)
         self._workers = ProcessThinker()
@@ -167,6 +167,7 @@ class Host:
                 async with asyncio.timeout(self.world.policy.stats_seconds):
                     await self._stopping.wait()
         self._halt()
+        self._inbox.empty()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_SECONDS):
                 if self._sharding:
