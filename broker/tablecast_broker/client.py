@@ -97,8 +97,7 @@ class Client:
             if began and (rest := self._budget.charge(self._began - began, self._began)) is not None:
                 await asyncio.sleep(rest)
                 self._began = time.monotonic()
-            packet = self._framer.take()
-            if packet is None:
+            if (packet := self._framer.take()) is None:
                 idle_from = self._began
                 data = await self.socket.receive()
                 if data is None:
@@ -107,7 +106,8 @@ class Client:
                 silence += self._began - idle_from
                 self._budget.earn(self._began - idle_from)
                 self._framer.feed(data)
-                continue
+                if (packet := self._framer.take()) is None:
+                    continue
             self._heard, self._silence, silence = self._began, silence, 0.0
             if packet[0] >> 4 != PUBLISH:
                 return packet
