@@ -1,5 +1,6 @@
 """Randomness that a seed fixes for good. Python promises no stable `shuffle` between versions."""
 
+import struct
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import TypeVar
@@ -7,6 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _SPAN = 1 << 32
+_WORDS = struct.Struct(">8I").unpack
 
 
 def commitment(seed: bytes) -> str:
@@ -17,12 +19,12 @@ def commitment(seed: bytes) -> str:
 class Rng:
     """Reads 32-bit big-endian words from SHA-256(seed + label + "/" + counter), the counter in decimal."""
 
-    __slots__ = ("_block", "_counter", "_prefix")
+    __slots__ = ("_counter", "_prefix", "_words")
 
     def __init__(self, seed: bytes, label: str = "") -> None:
         self._prefix = seed + label.encode()
         self._counter = 0
-        self._block = b""
+        self._words: list[int] = []  # the rest of the last hash, the next word last
 
     @property
     def used(self) -> bool:
@@ -35,11 +37,10 @@ class Rng:
             raise ValueError(f"Cannot draw a number below {bound}.")
         fair = _SPAN - _SPAN % bound  # words from here up would favour the small results
         while True:
-            if not self._block:
-                self._block = sha256(b"%b/%d" % (self._prefix, self._counter)).digest()
+            if not self._words:
+                self._words += reversed(_WORDS(sha256(b"%b/%d" % (self._prefix, self._counter)).digest()))
                 self._counter += 1
-            word, self._block = int.from_bytes(self._block[:4]), self._block[4:]
-            if word < fair:
+            if (word := self._words.pop()) < fair:
                 return word % bound
 
     def between(self, low: int, high: int) -> int:

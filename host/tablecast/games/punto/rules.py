@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import compress
 from typing import Self
 
@@ -39,10 +40,15 @@ class Round:
     neutral: str | None
 
 
+@cache
+def _indexes(colors: tuple[str | None, ...]) -> tuple[int, ...]:
+    return tuple(card.index for card in CARDS if card.color in colors)
+
+
 def _deal(round: Round, rng: Rng) -> tuple[tuple[int, ...], ...]:
-    neutral = rng.shuffled(card.index for card in CARDS if card.color == round.neutral)
+    neutral = rng.shuffled(_indexes((round.neutral,)))
     return tuple(
-        tuple(rng.shuffled([card.index for card in CARDS if card.color in colors] + neutral[seat::3]))
+        tuple(rng.shuffled([*_indexes(colors), *neutral[seat::3]]))
         for seat, colors in enumerate(round.colors.values())
     )
 
