@@ -158,6 +158,7 @@ def _migrate(path: Path, found: int) -> None:
         raise UserError(f"A server of an older release is using {path}. Stop it, and run this again.")
     try:
         with closing(connect(path)) as db:
+            db.execute("PRAGMA page_size = 16384")  # of a new file; each page written costs two system calls
             db.execute("PRAGMA journal_mode = WAL")
             with transaction(db):
                 (version,) = db.execute("PRAGMA user_version").fetchone()  # another process may be quicker
