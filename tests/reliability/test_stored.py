@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tablecast.errors import UserError
 from tablecast.store import DATABASE_FILE
@@ -226,7 +227,7 @@ async def test_a_damaged_room_is_set_aside_and_the_others_play_on(spoil):
         code = await rig.begin("threes", "ann", "bob")
         await rig.begin("punto", "cat", "dan")
         rig.crash()
-        rig.disk.rooms[code] = rig.disk.rooms[code]._replace(text=spoil(rig.disk.rooms[code].text))
+        rig.disk.rooms[code] = replace(rig.disk.rooms[code], text=spoil(rig.disk.rooms[code].text))
         await rig.start()
         assert code_of(await rig.ask("ann", "JOIN", room=code)) == "unknown_game"
         await rig.do("ann", "CREATE", game="threes")

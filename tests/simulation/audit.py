@@ -57,8 +57,8 @@ class Audit:
     def _check_timeouts(self, shard, batch):
         rooms = [room for room in self.archive.live() if room.match]
         present = {(room.match.game_id, it.player_id) for room in rooms for it in room.humans if it.present}
-        for game_id, _, entry in batch.log:
-            step = orjson.loads(entry)
+        for move in batch.log:
+            game_id, step = move.game_id, orjson.loads(move.entry)
             if step["command"] == "TIME_OUT" and (game_id, step["playerID"]) in present:
                 since = self._away_since.get(shard.home(step["playerID"]))
                 if since is not None and step["at"] > since + 3500:  # its last answer may have come late

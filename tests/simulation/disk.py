@@ -158,7 +158,7 @@ class Reads:
 
     async def rooms(self, after, limit):
         return await self._read(
-            lambda disk: sorted(it for it in disk.rooms.values() if it.code > after)[:limit]
+            lambda disk: [disk.rooms[code] for code in sorted(disk.rooms) if code > after][:limit]
         )
 
     async def games_of(self, player_id):

@@ -3,6 +3,7 @@ import contextlib
 import sqlite3
 
 import pytest
+from msgspec.structs import replace
 
 from tablecast.cli.migrate import migrate
 from tablecast.core.records.ratings import Result
@@ -93,7 +94,7 @@ async def test_a_faulty_copy_is_caught_never_served_and_made_again(place, tmp_pa
     insert = end.insert
 
     async def spoil_one(self, kind, rows):
-        await insert(self, kind, [rows[0]._replace(entry=b"?"), *rows[1:]] if kind == "moves" else rows)
+        await insert(self, kind, [replace(rows[0], entry=b"?"), *rows[1:]] if kind == "moves" else rows)
 
     with monkeypatch.context() as patch:
         patch.setattr(end, "insert", spoil_one)

@@ -40,7 +40,7 @@ class Session(NamedTuple):
     ban: str | None = None  # why an operator banned it, which may be empty
 
 
-class Receipt(NamedTuple):
+class Receipt(Struct, frozen=True):
     """The first reply to an accepted command that had an `id`."""
 
     session: str

@@ -5,7 +5,6 @@ spectator apart, leaves defaults out, and says which rules version wrote the pos
 """
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 import msgspec
 import orjson
@@ -19,7 +18,7 @@ from tablecast.kit.positions import dump_position, load_position
 FORMAT = 2
 
 
-class Snapshot(NamedTuple):
+class Snapshot(msgspec.Struct, frozen=True):
     code: str
     dormant: bool
     text: bytes  # JSON
@@ -86,5 +85,5 @@ def set_aside(snapshot: Snapshot) -> Snapshot:
         if room.get("status", "waiting") == "waiting":
             room.update(seats=[], owner=None, starts_at=None)
     except (ValueError, LookupError, TypeError, AttributeError):  # damaged: keep it for whoever can mend it
-        return snapshot._replace(dormant=True)
+        return replace(snapshot, dormant=True)
     return Snapshot(snapshot.code, True, orjson.dumps(stored))

@@ -26,8 +26,8 @@ def to_json(value: object, option: int | None = None) -> bytes:
 
 
 def topic_payload(value: object) -> bytes:
+    if value is None:
+        return b""
     if type(value) is bytes:
         return value
-    if isinstance(value, str):
-        return value.encode()
-    return b"" if value is None else b"%b" % orjson.dumps(value)  # as `to_json`, with one call fewer
+    return value.encode() if isinstance(value, str) else to_json(value)

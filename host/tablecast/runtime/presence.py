@@ -42,8 +42,9 @@ class Presence:
     def heard(self, session: str, away: bool) -> None:
         """Where connections are seen, they decide: one tab's AWAY says nothing of the other."""
         if self._sees_connections:
-            if session not in self._world.present or session in self._awaited:
-                self.disconnected(session)
+            if session in self._world.present and session not in self._awaited:
+                return
+            self.disconnected(session)
         elif away:
             self.disconnected(session)
             return

@@ -48,14 +48,14 @@ class Batch(Struct):
     club: list[ClubWrite] = []  # in order, after all the others
 
     def add(self, later: "Batch") -> None:
-        self.rooms |= later.rooms
-        self.spectators |= later.spectators
-        self.sessions |= later.sessions
-        self.receipts += later.receipts
-        self.games |= later.games
-        self.log += later.log
-        self.results += later.results
-        self.club += later.club
+        self.rooms.update(later.rooms)
+        self.spectators.update(later.spectators)
+        self.sessions.update(later.sessions)
+        self.receipts.extend(later.receipts)
+        self.games.update(later.games)
+        self.log.extend(later.log)
+        self.results.extend(later.results)
+        self.club.extend(later.club)
 
     def __bool__(self) -> bool:
         play = self.rooms or self.receipts or self.log

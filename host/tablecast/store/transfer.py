@@ -71,7 +71,7 @@ async def _digest(store: Source, kind: str, advance: Callable[[str, int], None])
     count = total = 0
     async for rows in store.rows(kind):
         count += len(rows)
-        total += sum(int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest()) for row in rows)
+        total += sum(int.from_bytes(hashlib.sha256(repr(row).encode()).digest()) for row in rows)
         advance(f"Verifying {kind}", len(rows))
     return count, total
 

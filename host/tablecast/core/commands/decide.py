@@ -95,7 +95,7 @@ def earlier_reply(world: World, session_id: str, command: Command, now: int) -> 
     receipt = world.receipt(session_id, command.id, now)
     if receipt is not None and receipt.fingerprint != command.fingerprint:
         raise Refusal("id_reused", "That id belongs to another command. Give each command its own.")
-    return receipt and receipt.reply
+    return receipt.reply if receipt else None
 
 
 def _follow_verdict(change: Change, session: Session, verdict: Verdict) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import orjson
+from msgspec import Struct
 
 from tablecast.core.model import Match, Room, kind_of
 from tablecast.core.records.results import summary
@@ -23,7 +24,7 @@ class GameEntry(NamedTuple):
     header: bytes  # its record without the moves, as JSON. The seed in it is secret while the game runs.
 
 
-class LogEntry(NamedTuple):
+class LogEntry(Struct, frozen=True):
     game_id: str
     step: int
     entry: bytes  # JSON

@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+import orjson
+
 from tablecast.core.topics.names import Publication
 from tablecast.kit.topics import name_fault, topic_payload
+
+_JSON = frozenset((dict, list, tuple, int))
 
 
 class Topic:
@@ -19,7 +23,12 @@ class Topic:
     def show(self, value: object, out: list[Publication]) -> None:
         """Values are immutable, so the same object as before has the same payload."""
         if value is not self.value:
-            payload = topic_payload(value)
+            if type(value) is bytes:  # these two cases are nearly all of a move's, and save it a dozen calls
+                payload = value
+            elif type(value) in _JSON:
+                payload = b"%b" % orjson.dumps(value)
+            else:
+                payload = topic_payload(value)
             self.value = value
             if payload != self.payload:
                 self.payload = payload

@@ -113,7 +113,7 @@ class SqliteStore(Store):
                 WHERE session = ? ORDER BY number""",
                 (session_id,),
             )
-            return Session(*row or (session_id, session_id)), tuple(map(Receipt._make, receipts))
+            return Session(*row or (session_id, session_id)), tuple(Receipt(*each) for each in receipts)
 
         await self.fold(session_id)
         return await self._reader.run(read)

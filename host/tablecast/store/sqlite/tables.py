@@ -4,10 +4,12 @@ import sqlite3
 from collections.abc import Collection, Iterable
 from operator import itemgetter
 
+from msgspec.structs import astuple
+
 from tablecast.core.effects import Notice
 from tablecast.core.operators import model as club
 from tablecast.core.policy import RECEIPTS
-from tablecast.core.records.games import GameEntry
+from tablecast.core.records.games import GameEntry, LogEntry
 from tablecast.core.records.ratings import Rating, rate
 from tablecast.store.interface import Batch
 from tablecast.store.sqlite.sql import for_rows, marks
@@ -22,16 +24,20 @@ def write_play(db: sqlite3.Connection, batch: Batch) -> None:
         db,
         """INSERT INTO rooms VALUES {}
         ON CONFLICT (code) DO UPDATE SET dormant = excluded.dormant, snapshot = excluded.snapshot""",
-        [snapshot for snapshot in batch.rooms.values() if snapshot],
+        [astuple(snapshot) for snapshot in batch.rooms.values() if snapshot],
     )
     for_rows(db, "DELETE FROM rooms WHERE code IN (VALUES {})", _deleted_rooms(batch))
     # Grouped by session and by game, rows that share a page follow one another. Each group keeps its order.
     receipts = [
-        (session, number % RECEIPTS, number, id, fingerprint, reply, at)
-        for session, number, id, fingerprint, reply, at in sorted(batch.receipts, key=itemgetter(0))
+        (each.session, each.number % RECEIPTS, each.number, each.id, each.fingerprint, each.reply, each.at)
+        for each in batch.receipts
     ]
-    for_rows(db, "INSERT OR REPLACE INTO receipts VALUES {}", receipts)
-    for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", sorted(batch.log, key=itemgetter(0)))
+    for_rows(db, "INSERT OR REPLACE INTO receipts VALUES {}", sorted(receipts, key=itemgetter(0)))
+    _write_moves(db, batch.log)
+
+
+def _write_moves(db: sqlite3.Connection, log: Iterable[LogEntry]) -> None:
+    for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", sorted(map(astuple, log), key=itemgetter(0)))
 
 
 def write_the_rest(db: sqlite3.Connection, batch: Batch) -> None:
@@ -72,7 +78,7 @@ def write_club(db: sqlite3.Connection, writes: Iterable[club.ClubWrite]) -> None
                 db.execute("DELETE FROM ratings WHERE player = ?", write)
             case club.Redaction(player, game_id, log):
                 db.execute("DELETE FROM played WHERE player = ? AND game_id = ?", (player, game_id))
-                for_rows(db, "INSERT OR REPLACE INTO moves VALUES {}", log)
+                _write_moves(db, log)
             case club.Order():
                 db.execute("INSERT INTO orders VALUES (?, ?, ?)", write)
             case club.OrderDone():

@@ -21,12 +21,12 @@ def pack(batch: Batch) -> bytes:
     rooms = [each for each in batch.rooms.values() if each]
     index = (
         [code for code, snapshot in batch.rooms.items() if not snapshot],
-        [(code, dormant, len(text)) for code, dormant, text in rooms],
+        [(each.code, each.dormant, len(each.text)) for each in rooms],
         [
-            (session, n, len(id), len(mark), len(reply), at)
-            for session, n, id, mark, reply, at in batch.receipts
+            (each.session, each.number, len(each.id), len(each.fingerprint), len(each.reply), each.at)
+            for each in batch.receipts
         ],
-        [(game_id, step, len(entry)) for game_id, step, entry in batch.log],
+        [(each.game_id, each.step, len(each.entry)) for each in batch.log],
     )
     runs = [each.text for each in rooms]
     for receipt in batch.receipts:

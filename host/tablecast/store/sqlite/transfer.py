@@ -9,6 +9,8 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import astuple
+
 from tablecast.core.effects import Notice
 from tablecast.core.model import Receipt, Session
 from tablecast.core.operators.model import AuditEntry, Order
@@ -70,7 +72,9 @@ class SqliteEnd:
     async def insert(self, kind: str, rows: Rows) -> None:
         columns = _TABLES[kind][0]
         if kind == "receipts":
-            columns, rows = f"{columns}, slot", [(*each, each.number % RECEIPTS) for each in rows]
+            columns, rows = f"{columns}, slot", [(*astuple(each), each.number % RECEIPTS) for each in rows]
+        elif kind in ("rooms", "moves"):
+            rows = [*map(astuple, rows)]
         elif kind == "games":
             played = [(player, game.game_id, 0) for game, _ in rows for player in game.players]
             played += [(player, game.game_id, 1) for game, former in rows for player in former]
