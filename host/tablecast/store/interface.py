@@ -57,9 +57,13 @@ class Batch(Struct):
         self.results.extend(later.results)
         self.club.extend(later.club)
 
+    @property
+    def only_play(self) -> bool:
+        """Whether it has nothing but rooms, receipts and moves."""
+        return not (self.spectators or self.sessions or self.games or self.results or self.club)
+
     def __bool__(self) -> bool:
-        play = self.rooms or self.receipts or self.log
-        return bool(play or self.spectators or self.sessions or self.games or self.results or self.club)
+        return bool(self.rooms or self.receipts or self.log) or not self.only_play
 
 
 class Account(NamedTuple):

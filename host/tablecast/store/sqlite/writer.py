@@ -17,6 +17,8 @@ _ROOMS_WORTH_A_TAIL = 8  # smaller commits go straight to the tables, so a quiet
 # A fold holds up the next commit, so it must stay short.
 _FOLD_AFTER_ROWS = 48
 _FOLD_AFTER_BYTES = 4 * 2**20
+_NOT_WRITTEN = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
+_APPEND = "INSERT INTO tail VALUES (?, ?)"
 _LAST_COMMIT = "SELECT coalesce((SELECT max(batch) FROM tail), value) FROM meta WHERE key = 'batch'"
 
 
@@ -37,22 +39,28 @@ class Writer:
         self._number += 1
         to_tail = not erases and (self._rows or len(batch.rooms) >= _ROOMS_WORTH_A_TAIL)
         row = pack(batch) if to_tail else None
-        with transaction(self._db):
-            if row is None:
-                write_play(self._db, batch)
-                self._db.execute("UPDATE meta SET value = ? WHERE key = 'batch'", (self._number,))
-            else:
-                self._db.execute("INSERT INTO tail VALUES (?, ?)", (self._number, row))
-            write_the_rest(self._db, batch)
-            try:
-                self._db.execute("COMMIT")
-            except sqlite3.Error as error:
-                # A failed write leaves no whole commit frame. Any other fault, such as in fsync, may.
-                if getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
-                    raise
-                raise OutcomeUnknown(str(error)) from error
+        if row is not None and batch.only_play:  # one statement, as each must wait for the interpreter's lock
+            self._commit_with(_APPEND, self._number, row)
+        else:
+            with transaction(self._db):
+                if row is None:
+                    write_play(self._db, batch)
+                    self._db.execute("UPDATE meta SET value = ? WHERE key = 'batch'", (self._number,))
+                else:
+                    self._db.execute(_APPEND, (self._number, row))
+                write_the_rest(self._db, batch)
+                self._commit_with("COMMIT")
         if row is not None:
             self._remember(batch, len(row))
+
+    def _commit_with(self, statement: str, *values: object) -> None:
+        try:
+            self._db.execute(statement, values)
+        except sqlite3.Error as error:
+            # A failed write leaves no whole commit frame. Any other fault, such as in fsync, may.
+            if getattr(error, "sqlite_errorcode", 0) in _NOT_WRITTEN:
+                raise
+            raise OutcomeUnknown(str(error)) from error
 
     def outcome(self) -> bool:
         # A failed fsync can leave frames that a crash would bring back. A new commit overwrites them.
