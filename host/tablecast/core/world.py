@@ -39,6 +39,7 @@ class World:
     quick_waiting: dict[str, set[str]] = field(default_factory=dict)  # codes by game
     created: dict[str, set[str]] = field(default_factory=dict)  # codes by creator
     seated: dict[str, set[str]] = field(default_factory=dict)  # codes by playerID: see `rooms_of`
+    with_bots: set[str] = field(default_factory=set)  # codes of the rooms in which a bot plays a seat
     sheets: dict[str, str] = field(default_factory=dict)  # codes by gameID, of games that take corrections
     sheets_closed: int = 0  # how often one has left `sheets`; a sheet read before that may be stale
     clock_set_at: int | None = None  # by the wall clock, just after its last step
@@ -133,6 +134,8 @@ class World:
     def _index(self, room: Room, listed: bool) -> None:
         if room.quick and room.status == "waiting":
             _mark(self.quick_waiting, room.game, room.code, listed)
+        if any(seat.level or seat.stand_in for seat in room.seats):
+            (self.with_bots.add if listed else self.with_bots.discard)(room.code)
         if room.creator is not None:
             _mark(self.created, room.creator, room.code, listed)
         for player in {*(seat.player_id for seat in room.seats), room.away_owner}:

@@ -66,25 +66,25 @@ def steps_of(rules: type[Game]) -> Mapping[str, type[Move]]:
 
 
 def advance(game: Game, seat: int | None, move: Move, table: Table) -> Game:
-    kind = traits(type(game))
+    kind, step = traits(type(game)), type(move)
     if not kind.corrections and game.over():
         raise Refusal("wrong_phase", "The game is over.")
     if seat is None:
-        if type(move) is not TimerEnded or game.timer() is None:
+        if step is not TimerEnded or game.timer() is None:
             raise Refusal("wrong_phase", "No timer is running.")
         return returned(game.timer_ended(table), game.timer_ended)
-    if type(move) is TimeOut:
+    if step is TimeOut:
         if seat not in awaited(game, len(table.players)):
             raise Refusal("wrong_phase", f"The game is not waiting for {table.names[seat]}.")
         table.tell("timeout", seat)
         return returned(game.time_out(seat, table), game.time_out)
-    if type(move) is Arrive:
+    if step is Arrive:
         return game.arrive(table)
-    if type(move) is Retire:
+    if step is Retire:
         return game.retire(seat, table)
-    if type(move) is ComeBack and isinstance(game, ScoreSheet):
+    if step is ComeBack and isinstance(game, ScoreSheet):
         return game.come_back(seat, table)
-    if type(move) is Remove and isinstance(game, ScoreSheet):
+    if step is Remove and isinstance(game, ScoreSheet):
         return game.remove(seat, table)
     game.admit(seat, move, table)
     if kind.table and not is_offered(move, game.moves(seat)):

@@ -30,6 +30,8 @@ class Bots:
 
     def watch(self, code: str, rest: float = 0) -> None:
         """Gives each bot that has a move its turn, and cancels the turns that have passed."""
+        if code not in self._world.with_bots and code not in self._turns:
+            return
         room, earlier = self._world.rooms.get(code), self._turns.pop(code, {})
         if room and (match := room.running) and match.resumes_at is None:
             for number, seat in enumerate(room.seats):
