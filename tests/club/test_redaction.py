@@ -24,8 +24,8 @@ def test_a_released_record_loses_the_player_and_still_replays(game, loaded):
     stored = StoredGame(header["status"], orjson.dumps(header), log)
 
     entry, changed, position = redact(stored, Erased(player, "erased.1", ()), GAMES[game] if loaded else None)
-    for _, step, text in changed:
-        log[step - 1] = text
+    for move in changed:
+        log[move.step - 1] = move.entry
     after = record(entry.header, log)
     replay(Record.read(after, "The record"), GAMES[game])
     assert (after["seats"][0]["name"], position is not None) == (ERASED_NAME, loaded)

@@ -6,8 +6,10 @@ import pytest
 
 from tablecast.core.records.games import LogEntry
 from tablecast.core.snapshot import Snapshot
-from tablecast.store.interface import Batch
+from tablecast.store.interface import Batch, OutcomeUnknown
+from tablecast.store.sqlite.sql import connect
 from tablecast.store.sqlite.store import SqliteStore
+from tablecast.store.sqlite.writer import Writer
 from tests.stores.samples import contents, everything
 
 
@@ -32,3 +34,27 @@ async def test_a_crash_before_or_after_a_fold_loses_nothing(tmp_path, commits):
         await crashed.acquire()
         assert await contents(crashed) == expected
         assert {room.code for room in await crashed.live_rooms()} == {"AWAKE", f"R{commits - 1}"} - {"R-1"}
+
+
+@pytest.mark.parametrize(
+    ("fault", "error"),
+    [("PRAGMA max_page_count = 1", sqlite3.OperationalError), ("PRAGMA query_only = ON", OutcomeUnknown)],
+    ids=["full", "any other"],
+)
+async def test_a_failed_append_to_the_tail_leaves_nothing(tmp_path, fault, error):
+    def moves(prefix):
+        return Batch(rooms={f"{prefix}{n}": Snapshot(f"{prefix}{n}", False, bytes(9000)) for n in range(8)})
+
+    async with SqliteStore(tmp_path / "t.db"):
+        pass
+    with closing(connect(tmp_path / "t.db")) as db:
+        writer = Writer(db)
+        db.execute(fault)
+        with pytest.raises(error):
+            writer.commit(moves("LOST"))
+        db.executescript("PRAGMA max_page_count = 1000; PRAGMA query_only = OFF")
+        assert not writer.outcome()
+        writer.commit(moves("KEPT"))
+        assert writer.outcome()
+        writer.fold()
+        assert {code for (code,) in db.execute("SELECT code FROM rooms")} == {*moves("KEPT").rooms}
