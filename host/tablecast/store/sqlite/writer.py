@@ -27,7 +27,6 @@ class Writer:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._tail, self._rows, self._bytes = Batch(), 0, 0  # what the table holds, merged
         self._read_tail()
         (self._number,) = db.execute(_LAST_COMMIT).fetchone()  # of the last commit that was tried
 
@@ -76,21 +75,26 @@ class Writer:
             write_play(self._db, self._tail)
             self._db.execute(f"UPDATE meta SET value = ({_LAST_COMMIT}) WHERE key = 'batch'")
             self._db.execute("DELETE FROM tail")
-        self._tail, self._rows, self._bytes = Batch(), 0, 0
+        self._forget_tail()
 
     def fold_for(self, session_id: str) -> None:
-        if any(receipt.session == session_id for receipt in self._tail.receipts):
+        if session_id in self._sessions:
             self.fold()
 
     def _read_tail(self) -> None:
         rows = self._db.execute("SELECT writes FROM tail ORDER BY batch").fetchall()
-        self._tail, self._rows, self._bytes = Batch(), 0, 0
+        self._forget_tail()
         for (row,) in rows:
             self._remember(unpack(row), len(row))
+
+    def _forget_tail(self) -> None:
+        self._tail, self._rows, self._bytes = Batch(), 0, 0  # what the table holds, merged
+        self._sessions: set[str] = set()  # of its receipts
 
     def _remember(self, batch: Batch, size: int) -> None:
         self._tail.rooms |= batch.rooms
         self._tail.receipts += batch.receipts
+        self._sessions.update([receipt.session for receipt in batch.receipts])
         self._tail.log += batch.log
         self._rows += 1
         self._bytes += size
