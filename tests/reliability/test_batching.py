@@ -133,11 +133,9 @@ async def test_an_endless_stream_shares_commits_and_holds_none_back():
         assert answered[-1] >= 75
 
 
-@pytest.mark.parametrize(
-    ("shards", "senders", "commits"), [(1, 60, 50), (2, 60, 25), (2, 4, 50)], ids=["alone", "busy", "quiet"]
-)
+@pytest.mark.parametrize(("shards", "commits"), [(1, 50), (2, 25), (4, 12.5), (8, 8.3)])
 @virtual
-async def test_only_a_busy_shard_waits_as_long_as_a_commit_takes_before_the_next(shards, senders, commits):
+async def test_a_busy_shard_leaves_the_others_their_turns_but_rests_100_ms_at_most(shards, commits):
     async def keep_score(rig, sender, pause):
         await rig.sleep(pause)
         while True:
@@ -146,7 +144,7 @@ async def test_only_a_busy_shard_waits_as_long_as_a_commit_takes_before_the_next
 
     async with Script(shards=shards, command_rate=0, audited=False) as rig:
         homes = rig.nodes[0].shard
-        players = [name for name in (f"p{n}" for n in range(200)) if homes.home(name) == 0][:senders]
+        players = [name for name in (f"p{n}" for n in range(200)) if homes.home(name) == 0][:20]
         for player in players:
             await rig.do(player, "CREATE", game="threes-scorekeeper")
             await rig.do(player, "ADD_GUEST", name="Gran")
@@ -156,5 +154,18 @@ async def test_only_a_busy_shard_waits_as_long_as_a_commit_takes_before_the_next
         await rig.sleep(0.5)
         before = rig.seen[Fate.WRITTEN]
         await rig.sleep(1)
-        assert rig.seen[Fate.WRITTEN] - before == pytest.approx(commits, abs=2)
+        assert rig.seen[Fate.WRITTEN] - before == pytest.approx(commits, abs=1.5)
         await cancel_and_wait(*tasks)
+
+
+@virtual
+async def test_a_quiet_shard_commits_at_once():
+    async with Script(shards=4) as rig:
+        await rig.do("ann", "CREATE", game="threes-scorekeeper")
+        rig.weather.latency, loop, took = 0.01, asyncio.get_running_loop(), []
+        for pause, guest in (0.5, "Gran"), (0, "Gramps"), (0.5, "Aunt"):
+            await rig.sleep(pause)
+            began = loop.time()
+            await rig.do("ann", "ADD_GUEST", name=guest)
+            took.append(loop.time() - began)
+        assert took == pytest.approx([0.02, 0.08, 0.02], abs=0.005)

@@ -20,7 +20,8 @@ from tablecast.store.interface import Batch, HostStore, OutcomeUnknown, Unavaila
 
 RETRY_SECONDS = 1.0
 _PAUSE_SECONDS = 0.25
-_SLOW_SECONDS = 0.05  # a commit is not put off for longer, to let more commands share it
+_LONGEST_REST_SECONDS = 0.1
+_SLOW_SECONDS = 0.05  # a commit gathers commands for no longer
 _CROWD = 8  # outcomes in a commit, after which more commands are probably waiting
 _GATHER_ROUNDS = 3
 _TURNS_TO_A_DECISION = 3  # of the event loop: for the socket, for its reader, and for the inbox
@@ -53,7 +54,7 @@ class GroupCommit:
         metrics: Metrics,
     ) -> None:
         self._store, self._link, self._after_commit, self._metrics = store, link, after_commit, metrics
-        self._carry_out, self._sharded = carry_out, store.shard.total > 1
+        self._carry_out, self._other_shards = carry_out, store.shard.total - 1
         self.healthy = True
         self._outcomes: list[Outcome] = []
         self._batch = Batch()  # their writes
@@ -105,12 +106,11 @@ class GroupCommit:
     async def run(self) -> None:
         """Ends only by raising, as when this host loses its lease."""
         loop, nudge = asyncio.get_running_loop(), asyncio.create_task(self._nudge())
-        crowded, took = False, 0.0  # of the last commit
+        crowded, began, took = False, 0.0, 0.0  # of the last commit
         try:
             while True:
                 await self._wake.wait()
-                if crowded and self._sharded:
-                    await self._delay(min(took, _SLOW_SECONDS))
+                if self._other_shards and await self._rest(began, took):
                     await self._gather(loop.time() + _SLOW_SECONDS)
                 elif crowded:
                     await self._gather(loop.time() + _SLOW_SECONDS - took)
@@ -126,10 +126,17 @@ class GroupCommit:
         finally:
             nudge.cancel()
 
-    async def _delay(self, seconds: float) -> None:
-        """Several hosts share one store, so under load each makes fewer and larger transactions."""
+    async def _rest(self, began: float, took: float) -> bool:
+        """Leaves each other shard the time of a commit, so that all together make about as many as one host.
+
+        Returns False if that time has passed already.
+        """
+        until = began + took + min(took * self._other_shards, _LONGEST_REST_SECONDS)
+        if (seconds := until - asyncio.get_running_loop().time()) <= 0:
+            return False
         with self._link.reading_paused(_PAUSE_SECONDS):
             await asyncio.sleep(seconds)
+        return True
 
     async def _gather(self, until: float) -> None:
         """Lets the commands that are already at the sockets share this commit. It waits for no others."""
@@ -169,8 +176,9 @@ class GroupCommit:
     async def _commit(self, batch: Batch) -> bool:
         # What arrives during a commit is for the next one anyway. One of several hosts hears every command,
         # and it is far cheaper to wake once for all of them than once for each.
+        paused = self._link.reading_paused(_PAUSE_SECONDS) if self._other_shards else contextlib.nullcontext()
         try:
-            with self._link.reading_paused(_PAUSE_SECONDS) if self._sharded else contextlib.nullcontext():
+            with paused:
                 await self._store.commit(batch)
         except Unavailable as error:
             self._set_health(error)
