@@ -113,6 +113,23 @@ async def test_an_accepted_command_is_not_rate_limited_while_its_session_loads()
 
 
 @virtual
+async def test_an_accepted_command_is_not_rate_limited_when_its_session_cannot_be_loaded():
+    async with Script(command_burst=1, command_rate=0.1) as rig:
+        hello = rig.post("ann", "HELLO", name="Ann")
+        await rig.sleep(1)
+        await rig.restart()
+        await rig.do("bob", "MY_ROOMS")
+        await rig.sleep(10)
+        rig.weather.down, rig.weather.latency = True, 0.1
+        rig.post("ann", hello)
+        rig.post("ann", hello)
+        await rig.sleep(0.25)  # the reads for her presence and for the first copy have failed
+        rig.post("bob", "HELLO", name="Bob")  # its failed commit takes Ann's second refusal with it
+        await rig.sleep(2)
+        assert [code_of(reply) for reply in rig.replies["ann"]] == ["ok", "unavailable", "unavailable"]
+
+
+@virtual
 async def test_a_stop_answers_what_the_host_has_taken_in():
     async with Script() as rig:
         rig.weather.latency = 0.2

@@ -12,7 +12,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tablecast.core.change import Change
-from tablecast.core.commands.decide import decide, earlier_reply, next_load
+from tablecast.core.commands.decide import decide, earlier_reply, next_load, refused_unread
 from tablecast.core.commands.envelope import Command
 from tablecast.core.commands.loads import Load, StoredSession, is_missing
 from tablecast.core.commands.messages import Say
@@ -178,7 +178,9 @@ class Dispatcher:
         with contextlib.suppress(Refusal):
             if reply := earlier_reply(self._world, session, command, self._engine.clock.wall()):
                 return [names.reply(session, reply)]
-        return [names.reply(session, self._refusal(request, command.fault or UNAVAILABLE))]
+        # Without its receipts, a command over the rate limit may be one that was accepted before.
+        certain = refused_unread(command) or session in self._world.sessions
+        return [names.reply(session, self._refusal(request, (certain and command.fault) or UNAVAILABLE))]
 
     def _refusal(self, request: Request, error: Exception) -> bytes:
         context = {"session": request.session, "command": request.command.name}

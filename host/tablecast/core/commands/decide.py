@@ -24,7 +24,7 @@ from tablecast.kit.steps import moves_of
 
 
 def next_load(world: World, session_id: str, command: Command, loaded: Loaded, now: int = 0) -> Load | None:
-    if _refused_unread(command):
+    if refused_unread(command):
         return None
     session = world.sessions.get(session_id)
     if session is None:
@@ -51,7 +51,7 @@ def next_load(world: World, session_id: str, command: Command, loaded: Loaded, n
 def decide(change: Change, session_id: str, command: Command) -> bytes:
     """Fills in `change` and returns the reply, or raises a Refusal. Empty: another shard will reply."""
     world = change.world
-    if not _refused_unread(command) and (reply := earlier_reply(world, session_id, command, change.wall)):
+    if not refused_unread(command) and (reply := earlier_reply(world, session_id, command, change.wall)):
         return reply
     if command.fault is not None:
         raise command.fault
@@ -105,7 +105,7 @@ def _follow_verdict(change: Change, session: Session, verdict: Verdict) -> None:
         go_to(change, session, verdict.room)
 
 
-def _refused_unread(command: Command) -> bool:
+def refused_unread(command: Command) -> bool:
     """A rate limit does not apply to a command that was accepted before, so its receipt is looked up."""
     return command.fault is not None and (command.fault.code != "rate_limited" or command.id is None)
 
