@@ -99,6 +99,23 @@ async def test_a_resync_during_a_games_last_commit_keeps_the_new_leaderboard():
         assert [row["played"] for row in rig.json("games/resnappt/leaderboard")] == [1, 1]
 
 
+@pytest.mark.parametrize("fate", [Fate.WRITTEN, Fate.FAILED])
+@virtual
+async def test_a_command_that_comes_with_its_senders_erasure_is_refused(fate):
+    async with Script() as rig:
+        code = (await rig.do("bob", "CREATE", game="punto"))["room"]
+        await rig.do("ann", "HELLO", name="Ann")
+        rig.weather.latency = 0.1
+        rig.weather.fates.append(fate)
+        rig.post("ann", "ERASE")
+        join = rig.post("ann", "JOIN", room=code)
+        await rig.sleep(3)
+        assert (rig.replies["ann"][-1]["id"], code_of(rig.replies["ann"][-1])) == (join["id"], "unavailable")
+        assert [each["playerID"] for each in rig.json(f"rooms/{code}")["players"]] == ["bob"]
+        if fate is Fate.FAILED:
+            await rig.do("ann", join)
+
+
 @virtual
 async def test_an_accepted_command_is_not_rate_limited_while_its_session_loads():
     async with Script(command_burst=3) as rig:

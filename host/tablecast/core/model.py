@@ -40,6 +40,12 @@ class Session(NamedTuple):
     ban: str | None = None  # why an operator banned it, which may be empty
 
 
+class ErasedSession(Session):
+    """Stands in for a session until its erasure is stored, which would wipe what it did meanwhile."""
+
+    __slots__ = ()
+
+
 class Receipt(Struct, frozen=True):
     """The first reply to an accepted command that had an `id`."""
 

@@ -14,7 +14,7 @@ from tablecast.core.commands.loads import DormantRoom, Load, StoredSession, Verd
 from tablecast.core.commands.row import HostCommand, Loaded
 from tablecast.core.commands.table import COMMANDS
 from tablecast.core.commands.visits import visit_for
-from tablecast.core.model import Receipt, Room, Session
+from tablecast.core.model import ErasedSession, Receipt, Room, Session
 from tablecast.core.rooms import play
 from tablecast.core.rooms.reconcile import reconcile
 from tablecast.core.rooms.seating import attended, go_to, seated
@@ -51,6 +51,8 @@ def next_load(world: World, session_id: str, command: Command, loaded: Loaded, n
 def decide(change: Change, session_id: str, command: Command) -> bytes:
     """Fills in `change` and returns the reply, or raises a Refusal. Empty: another shard will reply."""
     world = change.world
+    if type(world.sessions.get(session_id)) is ErasedSession:
+        raise Refusal("unavailable", "Your account is being erased. Nothing happened.")
     if not refused_unread(command) and (reply := earlier_reply(world, session_id, command, change.wall)):
         return reply
     if command.fault is not None:

@@ -13,7 +13,7 @@ from tablecast.core.change import Change, event
 from tablecast.core.commands.loads import DormantRoom, GameRecord, Load
 from tablecast.core.commands.row import Loaded
 from tablecast.core.effects import Cut, Forget
-from tablecast.core.model import Match, Room, Session
+from tablecast.core.model import ErasedSession, Match, Room, Session
 from tablecast.core.operators.audit import audit, write
 from tablecast.core.operators.messages import Erase
 from tablecast.core.operators.model import Erasure, Redaction, Unrating
@@ -54,7 +54,7 @@ class EraseAccount(SessionStep, frozen=True):
     def apply(self, change: Change) -> None:
         player, alias = self.player, new_alias(change.entropy())
         erased = Erased(player, alias, (change.world.sessions[player].name,))
-        change.sessions[player] = Session(player, player)  # for commands that come before the cut
+        change.sessions[player] = ErasedSession(player, player)
         write(change, Erasure(player, alias))
         EraseFromRooms(erased).take_on_every_shard(change)
         # Last, since a client goes by its last notice to learn why it was cut off.
