@@ -67,8 +67,9 @@ class Senders:
         if self._may_be_lost(sent):  # the reply may be a later copy's
             for copy in copies:
                 copy.excused = True
-        # An unreadable command is refused at once by the session's home, which may overtake a late forward.
-        del waiting[0 if sent.readable else place : place + 1]
+        # A home itself refuses what it cannot read or cannot find a holder for, and may overtake a forward.
+        unavailable = sharded and not reply["ok"] and reply["error"]["code"] == "unavailable"
+        del waiting[place if unavailable or not sent.readable else 0 : place + 1]
         return sent
 
     def first_acceptance(self, session, sent):
