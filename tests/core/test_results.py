@@ -3,6 +3,7 @@
 import csv
 import io
 
+from tablecast.core.records.ratings import Result, rate
 from tablecast.core.records.spreadsheet import score_sheet
 
 
@@ -107,3 +108,10 @@ def test_five_who_are_ready_for_a_game_of_four_or_six_wait_in_a_room_and_start_i
     (code,) = {hall.do(player, "JOIN", game="relay")["room"] for player in reversed(players)}
     hall.wait(3)
     assert (hall.status(code), hall.get("sessions/ann/status")) == ("playing", "WATCH")
+
+
+def test_an_operator_who_kicked_themselves_is_rated_like_any_other_loser():
+    ranks = {"ann": 1, "bob": 2, "olga": 3}
+    rated = rate(Result("threes", ranks, apart=[("olga", "olga")]), [])
+    assert rated == rate(Result("threes", ranks), [])
+    assert [each.player_id for each in rated] == [*ranks]

@@ -34,7 +34,8 @@ class Result(NamedTuple):
         for other, rank in self.ranks.items():
             side = self.teams.get(other, other), rank
             apart = (player, other) in self.apart or (other, player) in self.apart
-            if not apart and (side == mine or side[0] != mine[0]):
+            # An operator can kick themselves, and is still on their own side.
+            if other == player or (not apart and (side == mine or side[0] != mine[0])):
                 sides.setdefault(side, []).append(other)
         return tuple(map(tuple, sides.values()))
 
