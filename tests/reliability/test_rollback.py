@@ -1,5 +1,7 @@
 """Commits that fail, hang or leave their outcome open, games that raise, and a clock that jumps."""
 
+import asyncio
+
 import pytest
 
 from tablecast.games.punto.rules import Punto
@@ -255,3 +257,21 @@ async def test_a_sheet_that_changes_and_moves_on_while_it_is_read_is_reopened_as
         await rig.do("ann", "READY")
         await rig.sleep(2)
         assert rig.json(f"rooms/{rig.replies['bob'][-1]['room']}/players/0")["score"] == 9
+
+
+@pytest.mark.parametrize("pause", [0.1, 0.3, 0.5])
+@virtual
+async def test_a_game_that_begins_while_an_erasure_loads_is_erased_in_the_same_commit(pause):
+    async with Script() as rig:
+        code = (await rig.do("ann", "CREATE", game="resnappt"))["room"]
+        await rig.do("bob", "JOIN", room=code)
+        await rig.do("olga", "HELLO", name="Olga")
+        rig.disk.operators.add("olga")
+        rig.weather.latency = 0.1
+        erasing = asyncio.create_task(rig.do("olga", "ERASE", playerID="ann"))
+        await rig.sleep(pause)
+        for player, command in ("ann", "START"), ("ann", "PASS"), ("bob", "PASS"), ("ann", "PASS"):
+            rig.post(player, command)
+        await erasing
+        moves = [entry for log in rig.disk.log.values() for entry in log]
+        assert moves and not any(b'"ann"' in entry for entry in moves)

@@ -80,21 +80,23 @@ class EraseFromRooms(Step, frozen=True):
             stored = change.loaded[RoomWithCode(code)]
             if stored is not None and stored.match is not None and player in stored.match.players:
                 CloseRoom(code, "Its game is not loaded, and one of its players was erased.").apply(change)
-        later = {game.id: game for game in games}
         for room in [room for room in world.rooms.values() if _mentions(room, player)]:
             _take_out(change, room, erased)
-            if room.match is not None and player in room.match.players:  # it may have begun since the load
-                later[room.match.game_id] = PlayedGame(room.match.game_id, room.code)
         write(change, Unrating(player))
         EraseFromRecords(erased, first).apply(change)
-        for game in first:
-            del later[game.id]
-        rest = [*later.values()]
+        rest = [game for game in games if game not in first]
         for start in range(0, len(rest), _GAMES_A_STEP):
             EraseFromRecords(erased, rest[start : start + _GAMES_A_STEP]).leave_to(world.shard.number, change)
 
     def _games(self, world: World, loaded: Loaded) -> list[PlayedGame]:
-        return [it for it in loaded[GamesOf(self.erased.id)] if world.shard.has_room(it.room)]
+        """This shard's, with any that has begun since the load."""
+        stored = {it.id: it for it in loaded[GamesOf(self.erased.id)] if world.shard.has_room(it.room)}
+        begun = {
+            match.game_id: PlayedGame(match.game_id, room.code)
+            for room in world.rooms.values()
+            if (match := room.match) and self.erased.id in match.players and match.game_id not in stored
+        }
+        return [*begun.values(), *stored.values()]
 
     def _first_games(self, world: World, loaded: Loaded) -> list[PlayedGame]:
         """The latest, and all that are in a room: there the position and the players must change together."""
