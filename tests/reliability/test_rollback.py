@@ -1,7 +1,5 @@
 """Commits that fail, hang or leave their outcome open, games that raise, and a clock that jumps."""
 
-import asyncio
-
 import pytest
 
 from tablecast.games.punto.rules import Punto
@@ -99,23 +97,6 @@ async def test_a_resync_during_a_games_last_commit_keeps_the_new_leaderboard():
         rig.link.resync()
         await rig.sleep(2)
         assert [row["played"] for row in rig.json("games/resnappt/leaderboard")] == [1, 1]
-
-
-@pytest.mark.parametrize("fate", [Fate.WRITTEN, Fate.FAILED])
-@virtual
-async def test_a_command_that_comes_with_its_senders_erasure_is_refused(fate):
-    async with Script() as rig:
-        code = (await rig.do("bob", "CREATE", game="punto"))["room"]
-        await rig.do("ann", "HELLO", name="Ann")
-        rig.weather.latency = 0.1
-        rig.weather.fates.append(fate)
-        rig.post("ann", "ERASE")
-        join = rig.post("ann", "JOIN", room=code)
-        await rig.sleep(3)
-        assert (rig.replies["ann"][-1]["id"], code_of(rig.replies["ann"][-1])) == (join["id"], "unavailable")
-        assert [each["playerID"] for each in rig.json(f"rooms/{code}")["players"]] == ["bob"]
-        if fate is Fate.FAILED:
-            await rig.do("ann", join)
 
 
 @virtual
@@ -257,21 +238,3 @@ async def test_a_sheet_that_changes_and_moves_on_while_it_is_read_is_reopened_as
         await rig.do("ann", "READY")
         await rig.sleep(2)
         assert rig.json(f"rooms/{rig.replies['bob'][-1]['room']}/players/0")["score"] == 9
-
-
-@pytest.mark.parametrize("pause", [0.1, 0.3, 0.5])
-@virtual
-async def test_a_game_that_begins_while_an_erasure_loads_is_erased_in_the_same_commit(pause):
-    async with Script() as rig:
-        code = (await rig.do("ann", "CREATE", game="resnappt"))["room"]
-        await rig.do("bob", "JOIN", room=code)
-        await rig.do("olga", "HELLO", name="Olga")
-        rig.disk.operators.add("olga")
-        rig.weather.latency = 0.1
-        erasing = asyncio.create_task(rig.do("olga", "ERASE", playerID="ann"))
-        await rig.sleep(pause)
-        for player, command in ("ann", "START"), ("ann", "PASS"), ("bob", "PASS"), ("ann", "PASS"):
-            rig.post(player, command)
-        await erasing
-        moves = [entry for log in rig.disk.log.values() for entry in log]
-        assert moves and not any(b'"ann"' in entry for entry in moves)

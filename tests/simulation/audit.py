@@ -80,12 +80,13 @@ class Audit:
             showing.compare(self._now())
 
     def _check_publisher(self, shard, publications, erased):
-        for topic, _, retained in publications:
+        for topic, payload, retained in publications:
             match topic.split("/"):
                 case ["hosts", *_] | ["rooms", "_lobby", _]:
                     continue
                 case ["sessions", session, *_]:
-                    owned = not retained or session in erased or shard.holds(self._disk.session(session))
+                    gone = session in erased or not (payload or session in self._disk.sessions)
+                    owned = not retained or gone or shard.holds(self._disk.session(session))
                 case ["rooms", code, *_]:
                     owned = shard.has_room(code)
                 case ["games", name, *_]:

@@ -55,8 +55,10 @@ class Leftovers:
     def _owner(self, topic: str, rooms: dict[str, str | None]) -> int:
         shard = self._shard
         match topic.split("/"):
-            case ["sessions", session_id, *_]:
-                return shard.holder(Session(session_id, "", rooms.get(session_id)))
+            case ["sessions", session_id, *_] if session_id in rooms:
+                return shard.holder(Session(session_id, "", rooms[session_id]))
+            case ["sessions", *_]:  # erased, perhaps while its last holder was cut off from the broker
+                return shard.number
             case ["rooms", "_lobby", number]:
                 return int(number) % shard.total if number.isdecimal() else 0
             case ["rooms", code, *_]:
