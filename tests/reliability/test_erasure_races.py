@@ -62,3 +62,23 @@ async def test_a_player_who_is_erased_while_their_holder_is_cut_off_leaves_no_to
         rig.nodes[0].link.resync()
         await rig.sleep(5)
         assert [topic for topic in rig.retained if topic.startswith(f"sessions/{guest}")] == []
+
+
+@pytest.mark.parametrize("seed", range(25))
+@virtual
+async def test_an_erasure_during_a_hand_over_is_not_undone_by_it(seed):
+    async with Script(seed, shards=2) as rig:
+        shard = rig.nodes[0].shard
+        (olga, near, *_), (ann, far, *_) = (
+            [it for it in map("p{}".format, range(99)) if shard.home(it) == n] for n in (0, 1)
+        )
+        here, there = [(await rig.do(it, "CREATE", game="punto"))["room"] for it in (near, far)]
+        await rig.do(ann, "JOIN", room=here)
+        await rig.do(olga, "HELLO", name="Olga")
+        rig.disk.operators.add(olga)
+        rig.weather.latency, rig.weather.lag = 0.1, 1
+        rig.post(ann, "JOIN", room=there)
+        rig.post(olga, "ERASE", playerID=ann)
+        await rig.sleep(10)  # the audit checks who writes the session
+        assert rig.replies[ann][-1]["command"] == "JOIN" and len(rig.replies[ann]) == 2
+        assert code_of(rig.replies[olga][-1]) == "ok"

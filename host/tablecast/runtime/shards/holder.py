@@ -11,6 +11,7 @@ from enum import IntEnum
 
 from tablecast.core.commands.loads import StoredSession
 from tablecast.core.commands.messages import Away
+from tablecast.core.model import ErasedSession
 from tablecast.runtime.dispatcher import Dispatcher, Request
 from tablecast.runtime.engine import Engine
 from tablecast.runtime.group_commit import GroupCommit
@@ -28,7 +29,7 @@ class Next(IntEnum):
     """What is left for the session's home to do."""
 
     NOTHING = 0
-    REDIRECT = 1  # this shard is not the holder
+    REDIRECT = 1  # the command must go to the shard that is named, which may be this one again
     ENTER = 2  # the session is handed over, and its new holder must carry the command out
 
 
@@ -82,8 +83,10 @@ class Holder:
         await self._dispatcher.finish(request)
         if request.destination is not None and not request.failure:
             with contextlib.suppress(Unavailable, NoAnswer):
-                holder = await self._hand_over(session, request.destination or None, connections)
-                return holder, Next.ENTER if request.destination else Next.NOTHING
+                new_holder = await self._hand_over(session, request.destination or None, connections)
+                if not request.destination:
+                    return here if new_holder is None else new_holder, Next.NOTHING
+                return (here, Next.REDIRECT) if new_holder is None else (new_holder, Next.ENTER)
         return here, Next.NOTHING
 
     async def _holder_of(self, session: str) -> int:
@@ -92,15 +95,16 @@ class Holder:
                 return holder
         return self._world.shard.number
 
-    async def _hand_over(self, session_id: str, room: str | None, connections: int) -> int:
+    async def _hand_over(self, session_id: str, room: str | None, connections: int) -> int | None:
+        """Returns the new holder, or None if the session has been erased meanwhile."""
         world = self._world
         await self._leftovers.cleared()
         await self._peers.call(world.shard.number, Ping(), _PING_SECONDS)  # by way of the broker
-        if (
-            await self._holder_of(session_id) != world.shard.number
-            or connections != self._leftovers.connections
-        ):
+        held = await self._holder_of(session_id) == world.shard.number
+        if connections != self._leftovers.connections:
             raise NoAnswer  # a new connection: the clearing may have been lost with the old one
+        if not held or type(world.sessions[session_id]) is ErasedSession:
+            return None  # this commit would bring it back
         change = self._engine.begin()
         change.session = world.sessions[session_id]._replace(room=room)
         outcome = self._engine.apply(change)
