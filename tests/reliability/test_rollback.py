@@ -238,3 +238,17 @@ async def test_a_sheet_that_changes_and_moves_on_while_it_is_read_is_reopened_as
         await rig.do("ann", "READY")
         await rig.sleep(2)
         assert rig.json(f"rooms/{rig.replies['bob'][-1]['room']}/players/0")["score"] == 9
+
+
+@virtual
+async def test_an_operator_who_becomes_the_owner_while_their_kick_loads_is_told_its_fault():
+    async with Script() as rig:
+        code = (await rig.do("ann", "CREATE", game="punto"))["room"]
+        await rig.do("olga", "JOIN", room=code)
+        rig.disk.operators.add("olga")
+        rig.weather.latency = 0.1
+        rig.post("olga", "KICK", playerID="nobody")
+        await rig.sleep(0.1)
+        rig.post("ann", "LEAVE")
+        await rig.sleep(2)
+        assert code_of(rig.replies["olga"][-1]) == "bad_message"

@@ -110,7 +110,7 @@ def close(change: Change, session: Session, message: Close) -> None:
 
 
 def kick_loads(world: World, session: Session, message: Kick, loaded: Loaded) -> Iterator[Load]:
-    if _asks_as_owner(world, session, message):
+    if _asks_as_owner(world, session, message, loaded):
         return
     yield PlayerWithId(session.id)
     if is_operator(loaded, session):
@@ -125,7 +125,7 @@ def kick(change: Change, session: Session, message: Kick) -> None:
 
 
 def rename_loads(world: World, session: Session, message: Rename, loaded: Loaded) -> Iterator[Load]:
-    if _asks_as_owner(world, session, message) and not _names_a_human(message):
+    if _asks_as_owner(world, session, message, loaded) and not _names_a_human(message):
         return
     yield PlayerWithId(session.id)
     if is_operator(loaded, session):
@@ -148,8 +148,10 @@ def rename(change: Change, session: Session, message: Rename) -> None:
         audit(change, session.id, message.command, step.player, name=message.name)
 
 
-def _asks_as_owner(world: World, session: Session, message: Kick | Rename) -> bool:
+def _asks_as_owner(world: World, session: Session, message: Kick | Rename, loaded: Loaded) -> bool:
     """Then the role is not needed, and is not read."""
+    if PlayerWithId(session.id) in loaded:  # they became the owner while it was read, and it will count
+        return False
     room = world.rooms.get(session.room or "")
     return room is not None and room.owner == session.id and message.room in (None, room.code)
 
