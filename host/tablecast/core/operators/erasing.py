@@ -67,14 +67,16 @@ class EraseFromRooms(Step, frozen=True):
 
     def needs(self, world: World, loaded: Loaded) -> Iterator[Load]:
         yield GamesOf(self.erased.id)
-        for code in sorted(world.dormant.intersection(game.room for game in self._games(world, loaded))):
+        games = self._games(world, loaded)
+        for code in sorted(world.dormant.intersection(game.room for game in games)):
             yield DormantRoom(code)
             yield from CloseRoom(code).needs(world, loaded)  # if it could not be woken
-        yield from EraseFromRecords(self.erased, self._first_games(world, loaded)).needs(world, loaded)
+        yield from EraseFromRecords(self.erased, _first_games(world, games)).needs(world, loaded)
 
     def apply(self, change: Change) -> None:
         world, player = change.world, self.erased.id
-        games, first = self._games(world, change.loaded), self._first_games(world, change.loaded)
+        games = self._games(world, change.loaded)
+        first = _first_games(world, games)
         erased = self.erased.known_as(*(game.name for game in change.loaded[GamesOf(player)] if game.name))
         for code in sorted(world.dormant.intersection(game.room for game in games)):
             stored = change.loaded[RoomWithCode(code)]
@@ -97,11 +99,6 @@ class EraseFromRooms(Step, frozen=True):
             if (match := room.match) and self.erased.id in match.players and match.game_id not in stored
         }
         return [*begun.values(), *stored.values()]
-
-    def _first_games(self, world: World, loaded: Loaded) -> list[PlayedGame]:
-        """The latest, and all that are in a room: there the position and the players must change together."""
-        games = [game for game in self._games(world, loaded) if game.room not in world.dormant]
-        return [game for n, game in enumerate(games) if n < _GAMES_A_STEP or _room_of(world, game)]
 
 
 class EraseFromRecords(Step, frozen=True):
@@ -135,6 +132,12 @@ class EraseFromRecords(Step, frozen=True):
         play.update_history(
             change, change.edit(room, *told, match=_retold(room.match, self.erased, position))
         )
+
+
+def _first_games(world: World, games: Iterable[PlayedGame]) -> list[PlayedGame]:
+    """The latest, and all that are in a room: there the position and the players must change together."""
+    awake = [game for game in games if game.room not in world.dormant]
+    return [game for n, game in enumerate(awake) if n < _GAMES_A_STEP or _room_of(world, game)]
 
 
 def _room_of(world: World, game: PlayedGame) -> Room | None:
