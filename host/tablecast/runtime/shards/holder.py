@@ -83,10 +83,8 @@ class Holder:
         await self._dispatcher.finish(request)
         if request.destination is not None and not request.failure:
             with contextlib.suppress(Unavailable, NoAnswer):
-                new_holder = await self._hand_over(session, request.destination or None, connections)
-                if not request.destination:
-                    return here if new_holder is None else new_holder, Next.NOTHING
-                return (here, Next.REDIRECT) if new_holder is None else (new_holder, Next.ENTER)
+                holder, then = await self._hand_over(session, request.destination or None, connections)
+                return holder, then if request.destination else Next.NOTHING
         return here, Next.NOTHING
 
     async def _holder_of(self, session: str) -> int:
@@ -95,8 +93,7 @@ class Holder:
                 return holder
         return self._world.shard.number
 
-    async def _hand_over(self, session_id: str, room: str | None, connections: int) -> int | None:
-        """Returns the new holder, or None if the session has been erased meanwhile."""
+    async def _hand_over(self, session_id: str, room: str | None, connections: int) -> tuple[int, Next]:
         world = self._world
         await self._leftovers.cleared()
         await self._peers.call(world.shard.number, Ping(), _PING_SECONDS)  # by way of the broker
@@ -104,7 +101,7 @@ class Holder:
         if connections != self._leftovers.connections:
             raise NoAnswer  # a new connection: the clearing may have been lost with the old one
         if not held or type(world.sessions[session_id]) is ErasedSession:
-            return None  # this commit would bring it back
+            return world.shard.number, Next.REDIRECT  # erased meanwhile: this commit would bring it back
         change = self._engine.begin()
         change.session = world.sessions[session_id]._replace(room=room)
         outcome = self._engine.apply(change)
@@ -112,4 +109,4 @@ class Holder:
         world.forget(session_id)
         if not await self._commits.stored(outcome):
             raise Unavailable
-        return world.shard.holder(change.session)
+        return world.shard.holder(change.session), Next.ENTER
